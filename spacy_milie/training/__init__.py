@@ -1,0 +1,1 @@
+"""From label files to a trained, exported model."""

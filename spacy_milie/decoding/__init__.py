@@ -1,0 +1,1 @@
+"""From a model's scores to triples, for any model. No torch and no spaCy."""

@@ -1,0 +1,56 @@
+"""What the decoder asks of a model.
+
+A *state* is a row (passage, subject, predicate, object). Each slot is `UNKNOWN`, `EMPTY`, or the
+position of its *anchor*: the one word that stands for it, counted from 1.
+"""
+
+from enum import IntEnum
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float32]
+
+UNKNOWN = -1
+EMPTY = 0  # no subject or no object; of a predicate, that it is implied
+IMPLIED_WORDS = ("is", "is in")
+
+
+class Channel(IntEnum):
+    """The sets of words that a model marks for a full state."""
+
+    SUBJECT = 0
+    PREDICATE = 1
+    OBJECT = 2
+    TAIL = 3  # words of the predicate that are printed last: "sold the farm In"
+    TRIMMED = 4  # words of the subject and object that are outside their cores
+    NEGATION = 5
+    ATTRIBUTION = 6
+    CONDITION = 7
+    ARGUMENTS = 8
+    ARGUMENT_STARTS = 9
+
+
+class Readings(NamedTuple):
+    """A model's verdict on full states, one row each."""
+
+    marks: NDArray[np.bool_]  # state, channel, position
+    holds: Floats  # the chance that the triple holds, in these words
+    status: Floats  # state, chance of each of STATUSES
+    implied: Ints  # index into IMPLIED_WORDS
+
+
+class StateScorer(Protocol):
+    """A model that has been shown a batch of passages."""
+
+    @property
+    def lengths(self) -> Ints:
+        """The number of words in each passage."""
+
+    def next_anchors(self, states: Ints, slots: Ints) -> Floats:
+        """For each state, the chance of each position to be an anchor of the given slot (0-2)."""
+
+    def read(self, states: Ints) -> Readings:
+        """Judge full states and mark their words."""

@@ -1,0 +1,1 @@
+"""Benchmark readers, the three metrics, and the checks on our own labels."""

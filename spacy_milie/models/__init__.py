@@ -1,0 +1,1 @@
+"""Scores for the next slot, given the slots so far."""

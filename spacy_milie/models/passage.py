@@ -1,0 +1,23 @@
+"""The model's input: the words of one sentence, or of one window on a long sentence."""
+
+from dataclasses import dataclass
+
+from ..decoding.protocol import Ints
+
+# The columns of `Passage.features`.
+START, END, TOKEN, DEP, POS, HEAD = range(6)
+
+
+@dataclass(slots=True)
+class Passage:
+    doc_index: int
+    words: list[str]
+    # A row per word: its character range, spaCy token, dependency tag and part of speech (0 if
+    # there is none), and the position of its head from 1 (0 if that is unknown or outside).
+    features: Ints
+    sent: tuple[int, int]
+    # Words before this position are context, whose own triples another passage gives.
+    first_own: int = 1
+    # Likewise the words from this position on.
+    end_own: int = 1 << 30
+    is_question: bool = False

@@ -1,0 +1,30 @@
+"""Use bfloat16 where the hardware has it: it is three times as fast there, and slow elsewhere."""
+
+import copy
+import os
+from collections.abc import Iterable
+from typing import TypeVar
+
+import torch
+from torch import Tensor, nn
+
+ModuleT = TypeVar("ModuleT", bound=nn.Module)
+
+
+def has_fast_bfloat16(device: torch.device) -> bool:
+    if os.environ.get("MILIE_FLOAT32") == "1":
+        return False
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def inference_copy(module: ModuleT, shared: Iterable[Tensor] = ()) -> ModuleT:
+    """A twin in evaluation mode and the fastest precision. `shared` weights stay as they are."""
+    kept = {id(weights) for weights in shared}
+    memo = {}
+    for weights in module.parameters():
+        cast = id(weights) not in kept and has_fast_bfloat16(weights.device)
+        data = weights.data.bfloat16() if cast else weights.data
+        memo[id(weights)] = nn.Parameter(data, requires_grad=False)
+    return copy.deepcopy(module, memo).eval()

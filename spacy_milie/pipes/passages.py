@@ -1,0 +1,98 @@
+"""Cut a document into passages, at sentence ends and layout breaks. The `Doc` is not changed."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+import regex
+from spacy.attrs import DEP as DEP_ATTRIBUTE
+from spacy.attrs import HEAD as HEAD_ATTRIBUTE
+from spacy.attrs import IDX, SENT_START
+from spacy.attrs import POS as POS_ATTRIBUTE
+from spacy.pipeline import Sentencizer
+from spacy.tokens import Doc
+
+from ..decoding.protocol import Ints
+from ..models.passage import END, HEAD, START, Passage
+from ..words import find_words
+
+_LONGEST = 120  # words and punctuation marks; a longer sentence is read in windows
+_STRIDE = 64
+_LEAD, _MARGIN = 24, 16
+
+_BLANK_LINE = regex.compile(r"\n[^\S\n]*+\n|[\f\u2029]")
+_BULLET = regex.compile(r"^[^\S\n]*+(?:[-*•·▪◦‣–]|\d{1,2}[.)])[^\S\n]+", regex.MULTILINE)
+_SENTENCIZER = Sentencizer()
+
+
+class DocWords:
+    """The words of a document, with what its tokens say about each."""
+
+    def __init__(self, doc: Doc, doc_index: int) -> None:
+        self.doc = doc
+        self.doc_index = doc_index
+        self.text = doc.text
+        ranges = find_words(self.text)
+        self.words = [self.text[start:end] for start, end in ranges]
+        self.starts, ends = np.array(ranges, dtype=np.int64).reshape(-1, 2).T
+        columns = doc.to_array([IDX, DEP_ATTRIBUTE, POS_ATTRIBUTE, HEAD_ATTRIBUTE, SENT_START])
+        self._token_starts, deps, tags, heads, self._opens = columns.astype(np.int64).T
+        # The last token of "re-elected" is its head.
+        tokens = self._token_starts.searchsorted(ends - 1, "right") - 1
+        head_words = tokens.searchsorted(tokens + heads[tokens]).clip(max=len(tokens) - 1)
+        head_words[(heads[tokens] == 0) | (head_words == np.arange(len(tokens)))] = -1
+        self._features = np.column_stack([self.starts, ends, tokens, deps[tokens], tags[tokens], head_words])
+
+    def passages(self) -> Iterator[Passage]:
+        """What the model reads, in text order."""
+        bullets = list(_BULLET.finditer(self.text))
+        items = set(self.starts.searchsorted([match.end() for match in bullets]).tolist())
+        marks = set(self.starts.searchsorted([match.start() for match in bullets]).tolist())
+        breaks = self.starts.searchsorted([match.end() for match in _BLANK_LINE.finditer(self.text)])
+        cuts = {0, len(self.words), *self._sentence_starts(), *breaks.tolist(), *marks, *items}
+        lead_in, in_mark = range(0), False
+        for start, end in pairwise(sorted(cuts)):
+            in_mark = start in marks or (in_mark and start not in items)
+            if in_mark:
+                continue
+            # Items are read after "The firm denies that:" or "If the tenant leaves:".
+            yield from self._windows(start, end, lead_in if start in items else range(0))
+            if start not in items:
+                is_open = self.words[end - 1] in ":："
+                lead_in = range(max(start, end - 2 * _LEAD), end) if is_open else range(0)
+
+    def passage(self, start: int, end: int, indices: Ints | None = None) -> Passage:
+        """The sentence of the words from `start` to `end`, shown as the words at `indices`."""
+        if indices is None:
+            indices = np.arange(start, end)
+        features = self._features[indices]
+        heads = indices.searchsorted(features[:, HEAD]).clip(max=len(indices) - 1)
+        features[:, HEAD] = np.where(indices[heads] == features[:, HEAD], heads + 1, 0)
+        return Passage(
+            self.doc_index,
+            [self.words[index] for index in indices.tolist()],
+            features,
+            sent=(int(self._features[start, START]), int(self._features[end - 1, END])),
+            is_question=self.words[end - 1] in "?？؟",
+        )
+
+    def _sentence_starts(self) -> list[int]:
+        if not self.words:
+            return []
+        if self.doc.has_annotation("SENT_START"):
+            opens = self._opens == 1
+        else:
+            opens = np.array(_SENTENCIZER.predict([self.doc])[0])
+        return self.starts.searchsorted(self._token_starts[opens]).tolist()
+
+    def _windows(self, start: int, end: int, lead_in: range) -> Iterator[Passage]:
+        stride = _LONGEST if end - start <= _LONGEST else _STRIDE
+        for own_start in range(start, end, stride):
+            own_end = min(own_start + stride, end)
+            shown = range(max(own_start - _MARGIN, start), min(own_end + _MARGIN, end))
+            # Every window sees the opening, with its subject and any "If" or "She denied".
+            opening = range(start, min(start + _LEAD, shown.start))
+            indices = np.array([*lead_in, *opening, *shown])
+            passage = self.passage(start, end, indices)
+            passage.first_own, passage.end_own = (indices.searchsorted([own_start, own_end]) + 1).tolist()
+            yield passage

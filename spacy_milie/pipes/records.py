@@ -1,0 +1,36 @@
+"""Turn the decoder's word positions back into character offsets."""
+
+from collections.abc import Iterator
+
+from ..decoding.drafts import ASSERTED, Draft
+from ..models.passage import END, START, Passage
+from ..triples import STATUSES, Ranges, Record
+from ..words import join_ranges
+
+
+def make_records(passage: Passage, drafts: list[Draft], text: str, *, nary: bool) -> Iterator[Record]:
+    bounds = [(0, 0), *map(tuple, passage.features[:, START : END + 1].tolist())]
+
+    def ranges(positions: list[int]) -> Ranges:
+        return tuple(join_ranges(text, [bounds[position] for position in positions])) if positions else ()
+
+    for draft in drafts:
+        if not passage.first_own <= max(draft.anchors) < passage.end_own:
+            continue
+        if passage.is_question and draft.status == ASSERTED:
+            continue
+        yield Record(
+            sent=passage.sent,
+            subject=ranges(draft.subject),
+            predicate=ranges(draft.predicate),
+            object=ranges(draft.object),
+            attribution=ranges(draft.attribution),
+            condition=ranges(draft.condition),
+            core=ranges(draft.core),
+            negation=ranges(draft.negation),
+            arguments=tuple(map(ranges, draft.arguments)) if nary else (),
+            implied=draft.implied,
+            status=STATUSES[draft.status],
+            confidence=round(draft.confidence, 4),
+            votes=draft.votes,
+        )
