@@ -9,7 +9,7 @@ import regex
 Range = tuple[int, int]
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_LETTER = rf"[\w\xad--[{_UNSPACED}]]"
+_LETTER = rf"[\w\p{{N}}\xad--[{_UNSPACED}]]"
 _CLITIC = rf"['’](?i:s|re|ve|ll|d|m)(?!{_LETTER})"
 _WORD = regex.compile(
     rf"""

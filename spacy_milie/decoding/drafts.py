@@ -14,7 +14,6 @@ ASSERTED, REPORTED, DENIED, CONDITIONAL = range(4)
 
 # A claim shown as a fact does more harm than a fact shown as a claim.
 _LEAST_CHANCE_ASSERTED = 0.8
-_LEAST_SUPPORT = 0.04
 
 Positions = list[int]
 
@@ -51,8 +50,10 @@ def decode(
 ) -> list[list[Draft]]:
     """The triples of each passage that reach the threshold, most confident first."""
     drafts: list[list[Draft]] = [[] for _ in scorer.lengths]
-    candidates = search(scorer, pathways)
-    states, votes, support = (column[candidates.support >= _LEAST_SUPPORT] for column in candidates)
+    states, votes, support = search(scorer, pathways)
+    # Reading is the dear step, and can only lower a score.
+    hopeful = calibrate(support, calibration) >= threshold
+    states, votes, support = states[hopeful], votes[hopeful], support[hopeful]
     if not len(states):
         return drafts
     readings = scorer.read(states)

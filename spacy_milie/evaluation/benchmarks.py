@@ -31,7 +31,9 @@ def run_benchie(nlp: Language, gold: Mapping[int, benchie.Sentence]) -> list[Jud
     by_character = nlp.lang == "zh"
     texts = (re.sub(r"(.) ", r"\1", s.text) if by_character else s.text for s in gold.values())
     return [
-        Judged(number, [" ".join(slot) if by_character else slot for slot in slots], triple.confidence)
+        Judged(
+            number, [" ".join(slot) if by_character else slot for slot in slots], triple.confidence
+        )
         for number, doc in zip(gold, nlp.pipe(texts), strict=True)
         for triple in read_triples(doc)
         if not triple.implied and all(slots := _main_slots(triple))

@@ -35,7 +35,9 @@ def sentence_key(sentence: str) -> str:
 def score(gold: Tuples, predicted: Tuples) -> Score:
     """Precision and recall at the threshold with the best F1, and the area under the curve."""
     thresholds = np.unique([found.confidence for tuples in predicted.values() for found in tuples])
-    gold, predicted = ({sentence_key(s): tuples for s, tuples in side.items()} for side in (gold, predicted))
+    gold, predicted = (
+        {sentence_key(s): tuples for s, tuples in side.items()} for side in (gold, predicted)
+    )
     # By threshold: summed precision, number of predictions, summed recall.
     totals = np.zeros((3, len(thresholds)))
     for key, expected in gold.items():
@@ -47,7 +49,10 @@ def score(gold: Tuples, predicted: Tuples) -> Score:
             sums = np.array([_greedy_sum(precisions), count, recalls.max(axis=1).sum()])
             totals[:, thresholds <= extraction.confidence] += (sums - previous)[:, None]
             previous = sums
-    precision = [*np.divide(totals[0], totals[1], out=np.ones(len(thresholds)), where=totals[1] > 0), 1]
+    precision = [
+        *np.divide(totals[0], totals[1], out=np.ones(len(thresholds)), where=totals[1] > 0),
+        1,
+    ]
     recall = [*totals[2] / sum(map(len, gold.values())), 0]
     area = float(-np.trapezoid(precision, recall))
     points = (Score(float(p), float(r), area) for p, r in zip(precision, recall, strict=True))
@@ -76,9 +81,13 @@ def _binary(arguments: Sequence[str]) -> list[str]:
 def _overlap(gold: list[str], found: list[str]) -> tuple[float, float]:
     if len(found) < len(gold):
         return 0, 0
-    wanted, given = ([Counter(slot.split()) for slot in side[: len(gold)]] for side in (gold, found))
+    wanted, given = (
+        [Counter(slot.split()) for slot in side[: len(gold)]] for side in (gold, found)
+    )
     shared = [(first & second).total() for first, second in zip(wanted, given, strict=True)]
     shared[0] += "be" in given[0] - wanted[0] and not _FORMS_OF_BE.isdisjoint(wanted[0])
     if not shared[0]:
         return 0, 0
-    return sum(shared) / sum(map(Counter.total, given)), sum(shared) / sum(map(Counter.total, wanted))
+    return sum(shared) / sum(map(Counter.total, given)), sum(shared) / sum(
+        map(Counter.total, wanted)
+    )

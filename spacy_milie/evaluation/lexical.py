@@ -27,7 +27,9 @@ def read_gold(path: Path) -> dict[str, list[Extraction]]:
 
 def score(gold: Tuples, predicted: Tuples) -> Score:
     """Precision and recall at the threshold with the best F1, and the area under the curve."""
-    gold, predicted = ({sentence_key(s): tuples for s, tuples in side.items()} for side in (gold, predicted))
+    gold, predicted = (
+        {sentence_key(s): tuples for s, tuples in side.items()} for side in (gold, predicted)
+    )
     outcomes: list[tuple[float, bool]] = []
     total = 0
     for key, expected in gold.items():
@@ -49,5 +51,7 @@ def score(gold: Tuples, predicted: Tuples) -> Score:
 
 
 def _matches(gold: Extraction, found: Extraction) -> bool:
-    wanted, given = (Counter(" ".join([t.predicate, *t.arguments]).split(" ")) for t in (gold, found))
+    wanted, given = (
+        Counter(" ".join([t.predicate, *t.arguments]).split(" ")) for t in (gold, found)
+    )
     return sum(count * given[word] for word, count in wanted.items()) > wanted.total() / 2

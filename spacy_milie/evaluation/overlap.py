@@ -16,7 +16,11 @@ class BenchmarkSentences:
     def __init__(self, data: Path) -> None:
         texts = {
             line.split("\t")[0]
-            for path in [*data.glob("CaRB/*.tsv"), *data.glob("supervised-oie/*.oie"), *data.glob("*/*.orig")]
+            for path in [
+                *data.glob("CaRB/*.tsv"),
+                *data.glob("supervised-oie/*.oie"),
+                *data.glob("*/*.orig"),
+            ]
             for line in path.read_text(encoding="utf8", errors="replace").split("\n")
         }
         for path in data.glob("Multi2OIE/*.json"):

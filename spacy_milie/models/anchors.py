@@ -12,7 +12,9 @@ Slots = tuple[list[int], list[int], list[int]]
 Anchors = tuple[int, int, int]
 
 
-def choose_anchors(passage: Passage, triples: Sequence[Slots], implied: Sequence[bool]) -> list[Anchors]:
+def choose_anchors(
+    passage: Passage, triples: Sequence[Slots], implied: Sequence[bool]
+) -> list[Anchors]:
     """Each slot's head word; where two triples would get one state, a word that parts them."""
     heads, tags = ([0, *passage.features[:, column].tolist()] for column in (HEAD, POS))
     depths = [_depth(position, heads) for position in range(len(heads))]

@@ -1,10 +1,12 @@
 """Word vectors for passages, from our own transformer or from any spaCy `tok2vec` layer."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 import torch
+from safetensors import safe_open
 from spacy.tokens import Doc
 from spacy_transformers import TransformerModel
 from spacy_transformers.span_getters import get_doc_spans
@@ -12,9 +14,9 @@ from thinc.api import Model, torch2xp, xp2torch
 from torch import Tensor, nn
 
 from ..decoding.protocol import Ints
+from .hardware import common_size, inference_copy
 from .layers import take_rows
 from .passage import TOKEN, Passage
-from .precision import inference_copy
 from .spelling import spell
 
 # With the two special pieces, the least window of the BERT family.
@@ -40,11 +42,16 @@ class Encoder(Model):
     on a CPU.
     """
 
-    def __init__(self, name: str, revision: str | None, settings: dict[str, Any]) -> None:
+    def __init__(self, name: str, revision: str | None, layers: int, dropout: float = 0.0) -> None:
+        self._dropout = dropout
         self.wrapper = TransformerModel(name, get_doc_spans)
         self._twin: nn.Module | None = None
-        source = {"name": name, "revision": revision, "settings": settings}
-        super().__init__("milie-encoder", not_callable, layers=[self.wrapper], attrs={"source": source})
+        # The file and tensor name of the piece embeddings, where they come from the base model.
+        self.embeddings_file: tuple[Path, str] | None = None
+        source = {"name": name, "revision": revision, "layers": layers}
+        super().__init__(
+            "milie-encoder", not_callable, layers=[self.wrapper], attrs={"source": source}
+        )
 
     @property
     def source(self) -> dict[str, Any]:
@@ -53,16 +60,30 @@ class Encoder(Model):
 
     def module(self, is_train: bool) -> Any:
         transformer = self.wrapper.transformer
+        if (is_train or self._twin is None) and transformer.device.type == "cpu":
+            # On short rows the CPU's fused kernel takes twice as long, and far more backwards.
+            transformer.set_attn_implementation("eager")
         if is_train:
-            if transformer.device.type == "cpu":
-                # The fused kernel's backward pass is ten times slower on a CPU.
-                transformer.set_attn_implementation("eager")
+            for layer in transformer.modules():
+                if isinstance(layer, nn.Dropout):
+                    layer.p = self._dropout
             return transformer.train()
         if self._twin is None:
-            # The embeddings stay mapped from their file, so that only the rows in use take memory.
-            self._twin = inference_copy(transformer, transformer.get_input_embeddings().parameters())
-            self._twin.set_attn_implementation("sdpa")
+            self._twin = inference_copy(
+                transformer, transformer.get_input_embeddings().parameters()
+            )
+            self._twin.config.dtype = list(self._twin.parameters())[-1].dtype
         return self._twin
+
+    def embed(self, ids: Tensor) -> Tensor:
+        """Not trained: pieces that no label has must stay in step with the rest."""
+        table = self.wrapper.transformer.get_input_embeddings().weight.detach()
+        if self.embeddings_file and table.device.type == "cpu":
+            # The table is most of the model. Mapped anew for each batch, it never stays in memory.
+            path, name = self.embeddings_file
+            with safe_open(path, "pt") as file:
+                table = file.get_tensor(name)
+        return nn.functional.embedding(ids, table)
 
     def weights_changed(self) -> None:
         self._twin = None
@@ -76,26 +97,30 @@ class PieceVectors:
     """A word is the mean of its first and last piece."""
 
     def __init__(self, encoder: Encoder, passages: Sequence[Passage], is_train: bool) -> None:
+        self._embed = encoder.embed
         self._module = encoder.module(is_train)
-        tokenizer = encoder.wrapper.tokenizer
-        self._special = tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.pad_token_id
-        backend = tokenizer.backend_tokenizer
+        self._dtype = self._module.config.dtype
+        backend = encoder.wrapper.tokenizer.backend_tokenizer
         backend.no_truncation()
         backend.no_padding()
+        self._special = backend.encode("").ids
         self._pieces: list[list[int]] = []
         self._edges: list[Ints] = []
         for passage in passages:
             text, starts, ends = spell(passage)
             encoding = backend.encode(text, add_special_tokens=False)
             piece_ends = np.array([end for _, end in encoding.offsets] or [0])
-            edges = piece_ends.searchsorted([np.add(starts, 1), ends]).T
-            self._pieces.append(encoding.ids or [tokenizer.unk_token_id])
+            edges = piece_ends.searchsorted(np.array([np.add(starts, 1), ends]).T)
+            self._pieces.append(encoding.ids or self._special[1:])
             self._edges.append(np.minimum(edges, len(piece_ends) - 1))
-        self.costs = [max(len(p), len(e)) + 2 for p, e in zip(self._pieces, self._edges, strict=True)]
+        self.costs = [
+            max(len(p), len(e)) + 2 for p, e in zip(self._pieces, self._edges, strict=True)
+        ]
 
     def encode(self, indices: Sequence[int]) -> tuple[Tensor, Ints]:
-        opening, closing, padding = self._special
+        opening, closing = self._special
         size = min(max(len(self._pieces[index]) for index in indices), _WINDOW) + 2
+        size = common_size(size) if len(indices) == 1 else size
         rows: list[list[int]] = []
         edges = []
         for index in indices:
@@ -104,15 +129,12 @@ class PieceVectors:
             edges.append((len(rows) + window) * size + position + 1)
             for start in range(0, len(pieces), _WINDOW):
                 rows.append([opening, *pieces[start : start + _WINDOW], closing])
-        ids = np.full((len(rows), size), padding)
+        ids = np.full((len(rows), size), -1)
         for target, row in zip(ids, rows, strict=True):
             target[: len(row)] = row
-        embeddings = self._module.get_input_embeddings()
-        inputs = torch.from_numpy(ids).to(embeddings.weight.device)
-        # The embeddings are not trained: pieces that no label has must stay in step with the rest.
-        with torch.no_grad():
-            embedded = embeddings(inputs).to(list(self._module.parameters())[-1].dtype)
-        output = self._module(inputs_embeds=embedded, attention_mask=inputs != padding)
+        inputs = torch.from_numpy(ids).to(self._module.device)
+        embedded = self._embed(inputs.clamp(min=0)).to(self._dtype)
+        output = self._module(inputs_embeds=embedded, attention_mask=inputs >= 0)
         return _pool(output.last_hidden_state, edges)
 
     def backprop(self) -> None:
@@ -144,7 +166,7 @@ class TokenVectors:
 
 
 def _pool(vectors: Tensor, edges: list[Ints]) -> tuple[Tensor, Ints]:
-    padded = np.zeros((len(edges), max(map(len, edges)) + 1, 2), dtype=np.int64)
+    padded = np.zeros((len(edges), common_size(max(map(len, edges)) + 1), 2), dtype=np.int64)
     places = np.zeros(padded.shape[:2], dtype=np.int64)
     for row, place, words in zip(padded, places, edges, strict=True):
         row[1 : len(words) + 1] = words

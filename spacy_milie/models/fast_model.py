@@ -14,10 +14,10 @@ from thinc.api import Model, Optimizer, PyTorchShim, get_torch_default_device
 from ..decoding.protocol import StateScorer
 from .base_model import load_base_model
 from .encoders import Encoder, PieceVectors, TokenVectors, WordVectors, not_callable
+from .hardware import has_fast_bfloat16, inference_copy
 from .heads import Heads
 from .loss import batch_loss
 from .passage import Passage
-from .precision import has_fast_bfloat16, inference_copy
 from .scorer import BatchScorer
 from .targets import Target
 
@@ -30,8 +30,8 @@ _TRAINING_BUDGET = 4000
 
 
 @spacy.registry.architectures("spacy-milie.Encoder.v1")
-def build_encoder(name: str, revision: str | None, settings: dict[str, Any]) -> Model:
-    return Encoder(name, revision, dict(settings))
+def build_encoder(name: str, revision: str | None, layers: int, dropout: float) -> Model:
+    return Encoder(name, revision, layers, dropout)
 
 
 @spacy.registry.architectures("spacy-milie.FastModel.v1")
@@ -47,7 +47,9 @@ class FastModel(Model):
         self._widths = {"width": width, "reader_width": reader_width}
         self._encoder_rate = encoder_rate
         self._twin: Heads | None = None
-        shim = PyTorchShim(None, serialize_model=_heads_to_bytes, deserialize_model=_heads_from_bytes)
+        shim = PyTorchShim(
+            None, serialize_model=_heads_to_bytes, deserialize_model=_heads_from_bytes
+        )
         super().__init__(
             "milie", not_callable, layers=[tok2vec], shims=[shim], refs={"tok2vec": tok2vec}
         )
@@ -73,6 +75,12 @@ class FastModel(Model):
         self._twin = None
         if isinstance(self.tok2vec, Encoder):
             self.tok2vec.weights_changed()
+
+    def weights_replaced(self) -> None:
+        """After loading a saved pipe, which brings its own copy of the base model."""
+        if isinstance(self.tok2vec, Encoder):
+            self.tok2vec.embeddings_file = None
+        self.weights_changed()
 
     def start_untrained(self, docs: list[Doc], base_model: str | None) -> None:
         if isinstance(self.tok2vec, Encoder):
@@ -148,7 +156,9 @@ def _sorted_batches(costs: Sequence[int], budget: int) -> Iterator[list[int]]:
 # thinc's own serialisers would pickle.
 def _heads_to_bytes(heads: Heads) -> bytes:
     weights = {name: tensor.cpu() for name, tensor in heads.state_dict().items()}
-    return srsly.msgpack_dumps({"settings": heads.settings, "weights": safetensors.torch.save(weights)})
+    return srsly.msgpack_dumps(
+        {"settings": heads.settings, "weights": safetensors.torch.save(weights)}
+    )
 
 
 def _heads_from_bytes(_: Heads | None, data: bytes, device: torch.device) -> Heads:

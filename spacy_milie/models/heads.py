@@ -72,15 +72,17 @@ class Heads(nn.Module):
         self.reader_state = nn.Linear(width, 2 * reader_width)
         self.reader_relations = nn.Linear(3 * _RELATIONS, reader_width, bias=False)
         self.reader = BiLSTM(reader_width, reader_width)
-        self.runs = nn.Sequential(
-            nn.Linear(reader_width, reader_width), nn.ReLU(), nn.Linear(reader_width, 3 * len(Channel))
-        )
         self.verdict = nn.Sequential(
             nn.Linear(3 * reader_width + width, width),
             nn.GELU(),
             nn.Linear(width, 1 + _STATUSES + len(IMPLIED_WORDS)),
         )
         self.register_buffer("calibration", torch.tensor([1.0, 0.0]))
+        # A channel that the labels never teach stays empty.
+        marker = nn.Linear(reader_width, 3 * len(Channel))
+        nn.init.zeros_(marker.weight)
+        nn.init.constant_(marker.bias, -1.0)
+        self.runs = nn.Sequential(nn.Linear(reader_width, reader_width), nn.ReLU(), marker)
         nn.init.zeros_(self.tags.weight)
         nn.init.normal_(self.given_relations.weight, std=0.1)
         nn.init.normal_(self.reader_relations.weight, std=0.4)
@@ -90,7 +92,9 @@ class Heads(nn.Module):
         device = words.heads.device
         vectors = self.project(self.dropout(words.vectors))
         vectors = torch.cat([self.empty.to(vectors).expand(passages, 1, -1), vectors[:, 1:]], dim=1)
-        heads = take_rows(vectors, words.heads + torch.arange(passages, device=device)[:, None] * size)
+        heads = take_rows(
+            vectors, words.heads + torch.arange(passages, device=device)[:, None] * size
+        )
         parse = torch.cat([self.tags(words.tags).flatten(2).to(heads) * 4, heads], dim=-1)
         vectors = vectors + self.project_parse(parse)
         vectors = self.dropout(self.norm(vectors + 2 * self.context(vectors, words.sizes)))
@@ -104,13 +108,15 @@ class Heads(nn.Module):
             sizes=words.sizes,
         )
 
-    def next_anchors(self, context: Context, states: Tensor, slots: Tensor, rank: Tensor) -> Tensor:
-        """Logits by state and position. `rank` numbers the states within their passage."""
+    def next_anchors(
+        self, context: Context, states: Tensor, slots: Tensor, rank: Tensor, most: int
+    ) -> Tensor:
+        """Logits by state and position. `rank` numbers a passage's states, up to `most`."""
         passages, anchors = states[:, 0], states[:, 1:]
         state, relations = self._describe(context, states)
         query = self.query(nn.functional.gelu(state + self.asked(slots).to(state)))
         by_content, by_relation = query.split([state.shape[1], 3 * _RELATIONS], dim=-1)
-        grouped = by_content.new_zeros(len(context.sizes), int(rank.max()) + 1, state.shape[1])
+        grouped = by_content.new_zeros(len(context.sizes), most, state.shape[1])
         grouped[passages, rank] = by_content
         logits = (grouped @ context.as_key.transpose(1, 2))[passages, rank].float() / 4
         relation_logits = by_relation.float().gather(1, relations.flatten(1)).view_as(relations)
@@ -132,7 +138,9 @@ class Heads(nn.Module):
         verdict = self.verdict(torch.cat([at_anchors, state], dim=-1)).float()
         holds, status, implied = verdict.split([1, _STATUSES, len(IMPLIED_WORDS)], dim=-1)
         runs = self.runs(words).float().unflatten(-1, (-1, 3)).transpose(1, 2)
-        return FullScores(_constrain(runs, anchors, context.padding[passages]), holds[:, 0], status, implied)
+        return FullScores(
+            _constrain(runs, anchors, context.padding[passages]), holds[:, 0], status, implied
+        )
 
     def _describe(self, context: Context, states: Tensor) -> tuple[Tensor, Tensor]:
         """A vector for each state, and the relations of its anchors to every position."""
@@ -146,7 +154,9 @@ class Heads(nn.Module):
         relations = context.relations.flatten(0, 1)[flat] + slots[:, None, None] * _RELATIONS
         following = anchors.roll(-1, dims=1)[:, :, None, None].expand(-1, -1, 1, 2)
         between = self.given_relations(relations.gather(2, following)).sum(dim=(2, 3)).to(given)
-        return vector + (between * (known & known.roll(-1, dims=1))[..., None]).sum(dim=1), relations
+        return vector + (between * (known & known.roll(-1, dims=1))[..., None]).sum(
+            dim=1
+        ), relations
 
 
 def _constrain(runs: Tensor, anchors: Tensor, padding: Tensor) -> Tensor:

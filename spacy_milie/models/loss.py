@@ -22,7 +22,7 @@ _CHANNEL_WEIGHTS = np.array(
 
 def batch_loss(scorer: BatchScorer, targets: Sequence[Sequence[Target]]) -> Tensor:
     """Summed over the passages, each of which has a list of targets."""
-    size = scorer.lengths.max() + 1
+    size = scorer.size
     questions = [
         ((passage, *given), slot, list(anchors))
         for passage, (triples, length) in enumerate(zip(targets, scorer.lengths, strict=True))

@@ -13,7 +13,7 @@ from .anchors import Anchors
 Question = tuple[tuple[int, ...], int]  # the given anchors, and the slot that is asked for
 
 _CORRUPTED_PARTIAL = 8
-_CORRUPTED_FULL = 2
+_CORRUPTED_FULL = 3
 
 
 def sample_questions(triples: Sequence[Anchors], length: int) -> dict[Question, set[int]]:

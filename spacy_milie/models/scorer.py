@@ -7,12 +7,13 @@ import torch
 from torch import Tensor
 
 from ..decoding.protocol import Floats, Ints, Readings
+from .hardware import common_size
 from .heads import TAG_ROWS, FullScores, Heads, Words
 from .passage import DEP, HEAD, POS, Passage
 from .runs import best_marks, log_partition, marks_score
 
 # Bounds the memory of reading full states, in states times positions.
-_READ_BUDGET = 16_000
+_READ_BUDGET = 6000
 
 
 class BatchScorer:
@@ -21,13 +22,16 @@ class BatchScorer:
     def __init__(self, heads: Heads, passages: Sequence[Passage], vectors: Tensor, places: Ints):
         """`vectors` and `places` come from an encoder, padded and with position 0."""
         self.lengths = np.array([len(passage.words) for passage in passages])
+        self.size = places.shape[1]
         self.device = vectors.device
         columns = np.zeros((*places.shape, 3), dtype=np.int64)
         for row, passage in zip(columns, passages, strict=True):
             row[1 : len(passage.words) + 1] = passage.features[:, [DEP, POS, HEAD]]
         tags = np.dstack([columns[..., :2] % TAG_ROWS, places + 1])
         self._heads = heads
-        self._context = heads(Words(vectors, *map(self.tensor, (tags, columns[..., 2], self.lengths + 1))))
+        self._context = heads(
+            Words(vectors, *map(self.tensor, (tags, columns[..., 2], self.lengths + 1)))
+        )
 
     def tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self.device)
@@ -35,17 +39,22 @@ class BatchScorer:
     def anchor_logits(self, states: Ints, slots: Ints) -> Tensor:
         """States must be in order of passage."""
         rank = np.arange(len(states)) - states[:, 0].searchsorted(states[:, 0])
-        packed = self.tensor(np.column_stack([states, slots, rank]))
-        return self._heads.next_anchors(self._context, packed[:, :4], packed[:, 4], packed[:, 5])
+        packed = self.tensor(_padded(np.column_stack([states, slots, rank])))
+        most = common_size(int(rank.max()) + 1)
+        logits = self._heads.next_anchors(
+            self._context, packed[:, :4], packed[:, 4], packed[:, 5], most
+        )
+        return logits[: len(states)]
 
     def full_scores(self, states: Ints) -> FullScores:
-        return self._heads.read(self._context, self.tensor(states))
+        scores = self._heads.read(self._context, self.tensor(_padded(states)))
+        return FullScores(*(column[: len(states)] for column in scores))
 
     def next_anchors(self, states: Ints, slots: Ints) -> Floats:
         return self.anchor_logits(states, slots).sigmoid().cpu().numpy()
 
     def read(self, states: Ints) -> Readings:
-        step = max(_READ_BUDGET // (self.lengths.max() + 1), 1)
+        step = max(_READ_BUDGET // self.size, 1)
         parts = [self._read(states[start : start + step]) for start in range(0, len(states), step)]
         return Readings(*(torch.cat(column).cpu().numpy() for column in zip(*parts, strict=True)))
 
@@ -56,3 +65,7 @@ class BatchScorer:
         wording = (marks_score(slots, marks[:, :3]) - log_partition(slots)).sum(dim=1).exp()
         holds = scores.holds.sigmoid() * wording
         return marks, holds, scores.status.softmax(dim=1), scores.implied.argmax(dim=1)
+
+
+def _padded(rows: Ints) -> Ints:
+    return rows[np.minimum(np.arange(common_size(len(rows))), len(rows) - 1)]

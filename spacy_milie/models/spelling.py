@@ -7,7 +7,7 @@ from .passage import END, START, Passage
 _LONGEST_WORD = 40
 _CLOSING = {*",.;:!?%)]", "'s", "’s", "n't", "'re", "'ve", "'ll", "'d", "'m"}
 _OPENING = {*"([$"}
-_PLAIN = str.maketrans("`‘’“”„«»", "'''\"\"\"\"\"", "\xad")
+_PLAIN = str.maketrans("`‘’“”„«»", '\'\'\'"""""', "\xad")
 
 
 def spell(passage: Passage) -> tuple[str, list[int], list[int]]:

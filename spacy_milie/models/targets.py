@@ -75,29 +75,28 @@ def derive_arguments(triple: Slots, others: Sequence[Slots]) -> list[list[int]]:
     """The further phrases of the triple's verb, from the compact triples that share it.
 
     Beside (she; sold; the farm), the triple (she; sold the farm to; her brother) gives the
-    argument "to her brother". Beside (he; lived in; Rome), (he; lived until; 1990) gives "until 1990".
+    argument "to her brother". Beside (he; lived in; Rome), (he; lived until; 1990) gives
+    "until 1990".
     """
     subject, predicate, object_ = triple
     own = {*subject, *predicate, *object_}
     arguments: list[set[int]] = []
-    for other_subject, other_predicate, other_object in sorted(others, key=lambda other: len(other[1])):
+    for other_subject, other_predicate, other_object in sorted(
+        others, key=lambda other: len(other[1])
+    ):
         if other_subject != subject or not other_object or not own.isdisjoint(other_object):
             continue
         extends = {*predicate, *object_} <= set(other_predicate)
         same_verb = len(predicate) > 1 and other_predicate[: len(predicate) - 1] == predicate[:-1]
         words = {*other_predicate, *other_object} - own
         # "ships to Oslo and Rome" has two objects, and "was born and raised" two verbs.
-        if not extends and not (same_verb and _is_another_phrase(predicate, other_predicate, words)):
+        if not extends and not (same_verb and predicate[-1] not in other_predicate):
             continue
         # A phrase on an argument ("to a school in Kent") and a second conjunct lengthen it.
         overlapping = [argument for argument in arguments if not argument.isdisjoint(words)]
         arguments = [argument for argument in arguments if argument not in overlapping]
         arguments.append(words.union(*overlapping))
     return [_without_small_gaps(argument, own) for argument in arguments]
-
-
-def _is_another_phrase(predicate: list[int], other: list[int], new_words: set[int]) -> bool:
-    return predicate[-1] not in other and bool(new_words)
 
 
 def _without_small_gaps(words: set[int], taken: set[int]) -> list[int]:

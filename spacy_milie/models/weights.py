@@ -5,7 +5,7 @@ from pathlib import Path
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor
 
 from .base_model import load_base_model
@@ -18,7 +18,7 @@ FILE_NAME = "milie.safetensors"
 PACKAGED_WEIGHTS = Path(__file__).parent.parent / "weights"
 
 
-def export_weights(model: FastModel, folder: Path, base_model: str | None = None) -> None:
+def export_weights(model: FastModel, folder: Path, base_model: Path | None = None) -> None:
     encoder = _own_encoder(model)
     base = Encoder(**encoder.source)
     load_base_model(base, base_model)
@@ -43,7 +43,7 @@ def export_weights(model: FastModel, folder: Path, base_model: str | None = None
     folder.mkdir(parents=True, exist_ok=True)
     # A failed export must leave the old weights whole.
     partial = folder / f"{FILE_NAME}.part"
-    save_file(packed, partial, metadata={"spacy-milie": json.dumps(about)})
+    partial.write_bytes(save(packed, metadata={"spacy-milie": json.dumps(about)}))
     partial.replace(folder / FILE_NAME)
 
 
@@ -68,10 +68,12 @@ def load_weights(model: FastModel, folder: Path, base_model: str | None = None) 
     encoder.attrs["source"] = about["encoder"]
     load_base_model(encoder, base_model)
     if abs(_checksum(encoder) - about["base_checksum"]) > 1e-3:
-        raise ValueError(f"These weights need {encoder.source['name']}; base_model is another model.")
+        raise ValueError(
+            f"These weights need {encoder.source['name']}; base_model is another model."
+        )
     for name, weights in encoder.wrapper.transformer.named_parameters():
         if f"encoder.{name}" in packed:
-            weights.data = unpack(f"encoder.{name}").to(weights.device).add_(weights.data)
+            weights.data += unpack(f"encoder.{name}").to(weights.device)
     heads = Heads(**about["heads"])
     heads.load_state_dict({name: unpack(f"heads.{name}") for name in heads.state_dict()})
     model.heads = heads

@@ -144,7 +144,9 @@ class Milie(TrainablePipe):
         if lessons := list(make_lessons(examples)):
             self.load()
             passages, targets = zip(*lessons, strict=True)
-            losses[self.name] += self.model.learn([eg.predicted for eg in examples], passages, targets)
+            losses[self.name] += self.model.learn(
+                [eg.predicted for eg in examples], passages, targets
+            )
             if sgd is not None:
                 self.finish_update(sgd)
         return losses
@@ -164,7 +166,7 @@ class Milie(TrainablePipe):
         return self._restore(partial(super().from_disk, path, exclude=exclude))
 
     def _restore(self, read: Callable[[], Any]) -> "Milie":
-        # `cfg` is read before the model, so a newer format is named even if its model is unreadable.
+        # `cfg` is read first, so a newer format is named even if its model is unreadable.
         try:
             read()
         finally:
@@ -173,5 +175,5 @@ class Milie(TrainablePipe):
                     f"This milie pipe was saved in format {self.cfg['version']}, and this release "
                     f"of spacy-milie reads format {FORMAT_VERSION}. Upgrade spacy-milie."
                 )
-        self.model.weights_changed()
+        self.model.weights_replaced()
         return self

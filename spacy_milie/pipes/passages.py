@@ -41,14 +41,18 @@ class DocWords:
         tokens = self._token_starts.searchsorted(ends - 1, "right") - 1
         head_words = tokens.searchsorted(tokens + heads[tokens]).clip(max=len(tokens) - 1)
         head_words[(heads[tokens] == 0) | (head_words == np.arange(len(tokens)))] = -1
-        self._features = np.column_stack([self.starts, ends, tokens, deps[tokens], tags[tokens], head_words])
+        self._features = np.column_stack(
+            [self.starts, ends, tokens, deps[tokens], tags[tokens], head_words]
+        )
 
     def passages(self) -> Iterator[Passage]:
         """What the model reads, in text order."""
         bullets = list(_BULLET.finditer(self.text))
         items = set(self.starts.searchsorted([match.end() for match in bullets]).tolist())
         marks = set(self.starts.searchsorted([match.start() for match in bullets]).tolist())
-        breaks = self.starts.searchsorted([match.end() for match in _BLANK_LINE.finditer(self.text)])
+        breaks = self.starts.searchsorted(
+            [match.end() for match in _BLANK_LINE.finditer(self.text)]
+        )
         cuts = {0, len(self.words), *self._sentence_starts(), *breaks.tolist(), *marks, *items}
         lead_in, in_mark = range(0), False
         for start, end in pairwise(sorted(cuts)):
@@ -94,5 +98,7 @@ class DocWords:
             opening = range(start, min(start + _LEAD, shown.start))
             indices = np.array([*lead_in, *opening, *shown])
             passage = self.passage(start, end, indices)
-            passage.first_own, passage.end_own = (indices.searchsorted([own_start, own_end]) + 1).tolist()
+            passage.first_own, passage.end_own = (
+                indices.searchsorted([own_start, own_end]) + 1
+            ).tolist()
             yield passage

@@ -8,11 +8,17 @@ from ..triples import STATUSES, Ranges, Record
 from ..words import join_ranges
 
 
-def make_records(passage: Passage, drafts: list[Draft], text: str, *, nary: bool) -> Iterator[Record]:
+def make_records(
+    passage: Passage, drafts: list[Draft], text: str, *, nary: bool
+) -> Iterator[Record]:
     bounds = [(0, 0), *map(tuple, passage.features[:, START : END + 1].tolist())]
 
     def ranges(positions: list[int]) -> Ranges:
-        return tuple(join_ranges(text, [bounds[position] for position in positions])) if positions else ()
+        return (
+            tuple(join_ranges(text, [bounds[position] for position in positions]))
+            if positions
+            else ()
+        )
 
     for draft in drafts:
         if not passage.first_own <= max(draft.anchors) < passage.end_own:

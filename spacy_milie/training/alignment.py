@@ -30,8 +30,9 @@ class _Placement(NamedTuple):
 def align_triple(text: str, slots: Mapping[str, str]) -> dict[str, list[Range]]:
     """Place each slot's words: with the fewest gaps, then nearest to the other slots."""
     options = {name: _place(text, words) for name, words in slots.items()}
-    main = [name for name in ("subject", "predicate", "object") if name in options]
-    choices = (dict(zip(main, choice, strict=True)) for choice in product(*map(options.get, main)))
+    main = [name for name in options if name in ("subject", "predicate", "object")]
+    together = product(*(options[name] for name in main))
+    choices = (dict(zip(main, choice, strict=True)) for choice in together)
     chosen = min(choices, key=_joint_cost)
     verb = chosen["predicate"].ranges if "predicate" in chosen else []
     for name in options.keys() - chosen.keys():
@@ -96,7 +97,9 @@ def _joint_cost(slots: dict[str, _Placement]) -> float:
     )
     cost = sum(placement.cost for placement in slots.values())
     cost += _distance(subject, predicate or object_) + _distance(predicate, object_)
-    cost += _OVERLAP_COST * (len(subject + predicate + object_) > len({*subject, *predicate, *object_}))
+    cost += _OVERLAP_COST * (
+        len(subject + predicate + object_) > len({*subject, *predicate, *object_})
+    )
     # A preposition that ends the predicate is the one right before the object.
     if predicate and object_ and 0 <= object_[0][0] - predicate[-1][1] <= 4:
         cost -= _BACKWARD_COST + 0.3

@@ -7,9 +7,9 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
-from ..parsers import installed_parser, load_parser
+from ..pipelines import installed_parser, load_parser
 from ..triples import write_records
-from .labels import Labelled, LabelError
+from .labels import LabelError, Labelled
 
 
 def labelled_docs(nlp: Language, sentences: Sequence[Labelled]) -> Iterator[Doc]:
@@ -40,7 +40,8 @@ def write_corpus(sentences: Sequence[Labelled], folder: Path, dev_share: float) 
             docs.to_disk(path := folder / split / f"{lang}.spacy")
             written.add(path)
         parser = installed_parser(lang) or "no parser"
-        yield f"{lang}: {len(bins['train'])} sentences to train on, {len(bins['dev'])} held out ({parser})"
+        train, dev = map(len, bins.values())
+        yield f"{lang}: {train} sentences to train on, {dev} held out ({parser})"
     if others := sorted({*folder.glob("train/*.spacy"), *folder.glob("dev/*.spacy")} - written):
         yield f"Also in the corpus, from an earlier run: {', '.join(map(str, others))}"
 

@@ -35,7 +35,9 @@ class Labelled:
     key: str
 
 
-def read_labels(paths: Iterable[Path], *, lang: str = "en", sources: Path | None = None) -> list[Labelled]:
+def read_labels(
+    paths: Iterable[Path], *, lang: str = "en", sources: Path | None = None
+) -> list[Labelled]:
     """Read files and folders of them. `lang` is for lines that name no language."""
     sentences: list[Labelled] = []
     faults: list[str] = []
@@ -95,7 +97,9 @@ def _read_triple(text: str, triple: Any) -> Record:
         raise ValueError(f"unknown field {min(unknown)!r}; a triple has {', '.join(_FIELDS)}")
     if match := _IMPLIED.match(str(fields.get("predicate"))):
         fields |= {"implied": match[1].lower(), "predicate": fields["predicate"][match.end() :]}
-    words = {name: value for name, value in fields.items() if isinstance(value, str) and value.strip()}
+    words = {
+        name: value for name, value in fields.items() if isinstance(value, str) and value.strip()
+    }
     aligned = align_triple(text, {name: words[name] for name in _SLOTS if name in words})
     slots = {name: _offsets(text, aligned.get(name) or fields.get(name)) for name in _SLOTS}
     parts: dict[str, Ranges] = {}
@@ -109,7 +113,9 @@ def _read_triple(text: str, triple: Any) -> Record:
         raise ValueError(f"implied must be one of {list(IMPLIED_WORDS)}, not {implied!r}")
     if not (slots["predicate"] or implied) or not (slots["subject"] or slots["object"]):
         raise ValueError("a triple needs a predicate, and a subject or an object")
-    usual = "reported" if slots["attribution"] else "conditional" if slots["condition"] else "asserted"
+    usual = (
+        "reported" if slots["attribution"] else "conditional" if slots["condition"] else "asserted"
+    )
     status = str(fields.get("status") or usual).strip().lower()
     if status not in STATUSES:
         raise ValueError(f"status must be one of {list(STATUSES)}, not {status!r}")
@@ -117,10 +123,16 @@ def _read_triple(text: str, triple: Any) -> Record:
         raise ValueError("a triple with an attribution or a condition is not asserted")
     core = None
     if parts["subject_core"] or parts["object_core"]:
-        core = (parts["subject_core"] or slots["subject"]) + (parts["object_core"] or slots["object"])
+        core = (parts["subject_core"] or slots["subject"]) + (
+            parts["object_core"] or slots["object"]
+        )
     return Record(
         (0, len(text)),
-        *slots.values(),  # type: ignore[arg-type]
+        subject=slots["subject"],
+        predicate=slots["predicate"],
+        object=slots["object"],
+        attribution=slots["attribution"],
+        condition=slots["condition"],
         core=core,
         negation=parts["negation"] or None,
         implied=implied,
@@ -132,7 +144,9 @@ def _offsets(text: str, value: Any) -> Ranges:
     if value is None or (isinstance(value, str) and not value.strip()):
         return ()
     if not isinstance(value, list) or not all(_is_range(text, pair) for pair in value):
-        raise ValueError(f"{value!r:.60} is neither words in quotes nor a list of [start, end] in the text")
+        raise ValueError(
+            f"{value!r:.60} is neither words in quotes nor [start, end] pairs in the text"
+        )
     return tuple((start, end) for start, end in value)
 
 
@@ -144,7 +158,7 @@ def _is_range(text: str, pair: Any) -> bool:
 
 
 def _with_defaults(sentences: list[Labelled]) -> list[Labelled]:
-    """In a file that marks cores or negations at all, no mark means that there is nothing to mark."""
+    """In a file that marks cores or negations at all, no mark means that there is none."""
     records = [record for sentence in sentences for record in sentence.records]
     marks_cores = any(record.core for record in records)
     marks_negations = any(record.negation for record in records)
@@ -155,4 +169,6 @@ def _with_defaults(sentences: list[Labelled]) -> list[Labelled]:
             negation=(record.negation or ()) if marks_negations else None,
         )
 
-    return [replace(sentence, records=list(map(filled, sentence.records))) for sentence in sentences]
+    return [
+        replace(sentence, records=list(map(filled, sentence.records))) for sentence in sentences
+    ]

@@ -5,7 +5,7 @@ from typing import Any
 
 import spacy
 import torch
-from thinc.api import Optimizer, torch2xp, xp2torch
+from thinc.api import Optimizer, xp2torch
 from torch.optim.adamw import adamw
 
 
@@ -13,10 +13,12 @@ class FusedAdamW(Optimizer):
     def __init__(self, learn_rate: Any, weight_decay: float) -> None:
         super().__init__(learn_rate, L2=weight_decay, beta2=0.98, use_averages=False)
 
-    def __call__(self, key: tuple[int, str], weights: Any, gradient: Any, *, lr_scale: float = 1.0) -> Any:
+    def __call__(
+        self, key: tuple[int, str], weights: Any, gradient: Any, *, lr_scale: float = 1.0
+    ) -> Any:
         parameter, slope = xp2torch(weights), xp2torch(gradient)
         if key not in self.mom1:
-            self.mom1[key], self.mom2[key] = (torch2xp(torch.zeros_like(parameter)) for _ in range(2))
+            self.mom1[key], self.mom2[key] = weights * 0, weights * 0
         adamw(
             [parameter],
             [slope],

@@ -7,6 +7,7 @@ do for Doc extensions, and plain numbers pass through `DocBin` and `n_process`, 
 
 from collections.abc import Iterable
 from functools import partial
+from typing import Any
 
 from spacy.attrs import IDX
 from spacy.tokens import Doc, Span, Token
@@ -20,12 +21,13 @@ _EXTENSION = "milie_records"
 
 def write_records(doc: Doc, records: Iterable[Record]) -> None:
     """Replace the document's triples."""
-    for key in [key for key in doc.user_data if _is_ours(key)]:
-        del doc.user_data[key]
+    user_data: dict[Any, Any] = doc.user_data
+    for key in [key for key in user_data if _is_ours(key)]:
+        del user_data[key]
     token_starts = doc.to_array(IDX).astype(int)
     for record in records:
         origin = int(token_starts[token_starts.searchsorted(record.extent[0], "right") - 1])
-        stored = doc.user_data.setdefault(("._.", _EXTENSION, origin, None), [])
+        stored = user_data.setdefault(("._.", _EXTENSION, origin, None), [])
         stored.append((FORMAT_VERSION, *record.shifted(-origin)))
 
 
@@ -34,12 +36,13 @@ def read_triples(where: Doc | Span) -> list[Triple]:
     if not len(where):
         return []
     doc, start, end = where[0].doc, where[0].idx, where[-1].idx + len(where[-1])
+    user_data: dict[Any, Any] = doc.user_data
     # By character, not by token: a merge leaves triples on positions that start no token.
     keys = (("._.", _EXTENSION, origin, None) for origin in range(start, end))
     records = [
         _restore(stored, key[2])
-        for key in filter(doc.user_data.__contains__, keys)
-        for stored in doc.user_data[key] or ()
+        for key in filter(user_data.__contains__, keys)
+        for stored in user_data[key] or ()
     ]
     if not records:
         return []

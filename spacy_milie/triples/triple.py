@@ -12,7 +12,15 @@ from .slot import Slot
 class Triple:
     """A subject, predicate and object, with what the writer says of their truth."""
 
-    __slots__ = ("arguments", "attribution", "condition", "object", "predicate", "record", "subject")
+    __slots__ = (
+        "arguments",
+        "attribution",
+        "condition",
+        "object",
+        "predicate",
+        "record",
+        "subject",
+    )
 
     def __init__(self, doc: Doc, record: Record, source: str, source_start: int) -> None:
         slot = partial(Slot, doc, source=source, source_start=source_start)

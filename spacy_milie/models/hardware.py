@@ -1,4 +1,4 @@
-"""Use bfloat16 where the hardware has it: it is three times as fast there, and slow elsewhere."""
+"""Suit the arithmetic to the hardware: bfloat16 is fast where native, and slow elsewhere."""
 
 import copy
 import os
@@ -10,6 +10,11 @@ from torch import Tensor, nn
 
 ModuleT = TypeVar("ModuleT", bound=nn.Module)
 
+# torch keeps the CPU kernels that it compiles for each shape in two caches of 1,024, which fill to
+# 450 MB. Both read their size on first use.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "256")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "1")
+
 
 def has_fast_bfloat16(device: torch.device) -> bool:
     if os.environ.get("MILIE_FLOAT32") == "1":
@@ -17,6 +22,12 @@ def has_fast_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def common_size(size: int) -> int:
+    """Round up to one of few sizes: the CPU's kernels are compiled anew for each unseen shape."""
+    step = max(4, 1 << max(size.bit_length() - 4, 0))
+    return -(-size // step) * step
 
 
 def inference_copy(module: ModuleT, shared: Iterable[Tensor] = ()) -> ModuleT:

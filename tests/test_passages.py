@@ -1,0 +1,56 @@
+import pytest
+import spacy
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spacy_milie.models.passage import END, HEAD, START
+from spacy_milie.models.spelling import spell
+from spacy_milie.pipes.passages import DocWords
+from spacy_milie.words import find_words
+
+NLP = spacy.blank("en")
+
+
+def passages(doc):
+    return list(DocWords(doc, 0).passages())
+
+
+def test_written_words():
+    text = "He's re-elected in the U.S., didn't pay 1,365.50 for 3 km² 在2009年"
+    found = [text[start:end] for start, end in find_words(text)]
+    assert (
+        " ".join(found) == "He 's re-elected in the U.S. , didn't pay 1,365.50 for 3 km² 在 2009 年"
+    )
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_layout_breaks_cut_and_hard_wraps_do_not(newline):
+    text = "Mill Sold\n\nJo sold the\nmill.\n- It is old\n2. It leaks".replace("\n", newline)
+    found = [" ".join(passage.words) for passage in passages(NLP(text))]
+    assert found == ["Mill Sold", "Jo sold the mill .", "It is old", "It leaks"]
+
+
+def test_a_wrapped_line_that_starts_like_a_list_item_stays_in_its_sentence():
+    (passage,) = passages(NLP("If the price falls below\n12 dollars, we sell"))
+    assert "12" in passage.words
+
+
+def test_heads_point_at_words(nlp):
+    (passage,) = passages(nlp("The re-elected mayor spoke"))
+    assert passage.words == ["The", "re-elected", "mayor", "spoke"]
+    assert passage.features[[0, 2, 3], HEAD].tolist() == [3, 4, 0]
+
+
+def test_tokenised_text_is_spelled_as_written():
+    (passage,) = passages(NLP("Jo 's mill ( 1901 ) did n't cost $ 5 ."))
+    assert spell(passage)[0] == "Jo's mill (1901) didn't cost $5."
+
+
+@given(st.text("ab 他,.?\u00a0🙂", max_size=30), st.integers(1, 60))
+def test_each_word_belongs_to_one_short_passage(text, copies):
+    text *= copies
+    own = []
+    for passage in passages(NLP(text)):
+        assert len(passage.words) <= 120
+        own += passage.features[passage.first_own - 1 : passage.end_own - 1, [START, END]].tolist()
+    assert own == list(map(list, find_words(text)))
