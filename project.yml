@@ -6,7 +6,7 @@ vars:
   base: "https://raw.githubusercontent.com"
   labels: "assets/labels"
   dev_share: 0.06
-  steps: 9000
+  steps: 6000
   gpu: -1
   weights: "spacy_milie/weights"
   split: "dev"

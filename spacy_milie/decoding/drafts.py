@@ -79,7 +79,7 @@ def decode(
         )
         if _is_statement(draft) and not any(_repeats(draft, other) for other in drafts[passage]):
             drafts[passage].append(draft)
-    return [_without_conditions(passage_drafts) for passage_drafts in drafts]
+    return [_without_unsafe(passage_drafts) for passage_drafts in drafts]
 
 
 def calibrate(scores: Floats, calibration: Sequence[float]) -> Floats:
@@ -153,7 +153,15 @@ def _repeats(draft: Draft, other: Draft) -> bool:
     )
 
 
-def _without_conditions(drafts: list[Draft]) -> list[Draft]:
-    """What one triple depends on is not asserted by another."""
+def _without_unsafe(drafts: list[Draft]) -> list[Draft]:
+    """Drop conditions, and facts whose subject and verb are a claim in a surer triple."""
     supposed = {word for draft in drafts for word in draft.condition}
-    return [draft for draft in drafts if draft.anchors[1] not in supposed]
+    claimed: set[tuple[int, int]] = set()
+    kept = []
+    for draft in drafts:
+        if draft.status != ASSERTED and not draft.implied:
+            claimed.add(draft.anchors[:2])
+        is_unsafe = draft.status == ASSERTED and draft.anchors[:2] in claimed
+        if not is_unsafe and draft.anchors[1] not in supposed:
+            kept.append(draft)
+    return kept

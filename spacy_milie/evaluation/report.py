@@ -74,14 +74,15 @@ class _Run:
                     yield _row(Path(file).stem, parser, lexical.score(gold, run_tuples(nlp, gold)))
 
     def held_out_rows(self, sentences: Sequence[Labelled]) -> Iterator[Row]:
+        everything: list[Example] = []
         for lang in _LANGUAGES:
             chosen = [sentence for sentence in sentences if sentence.lang == lang]
-            parser, nlp = next(self.pipelines(lang))
+            _, nlp = next(self.pipelines(lang))
             references = labelled_docs(spacy.blank(lang), chosen)
-            scores = score_triples(map(Example, nlp.pipe(s.text for s in chosen), references))
-            yield {"Language": lang, "Parser": parser, "Sentences": len(chosen)} | {
-                name.removeprefix("triples_"): _percent(value) for name, value in scores.items()
-            }
+            examples = list(map(Example, nlp.pipe(s.text for s in chosen), references))
+            everything += examples
+            yield _label_row(lang, examples)
+        yield _label_row("all", everything)
 
     def false_fact_rows(self, sentences: Sequence[Labelled]) -> Iterator[Row]:
         for lang in _LANGUAGES:
@@ -100,7 +101,10 @@ def write_report(project: Path, output: Path, split: str, **settings: Path | Non
     data = assets.verified_assets(project)
     run = _Run(data, split, settings)
     share = srsly.read_yaml(project / "project.yml")["vars"]["dev_share"]
-    labels = read_labels([project / "assets/labels"], sources=data)
+    # Not the sentences that we wrote: they resemble each other more than real text does.
+    labels = read_labels(
+        (project / f"assets/labels/{lang}.jsonl" for lang in _LANGUAGES), sources=data
+    )
     tables = {
         "BenchIE": list(run.benchie_rows()),
         "CaRB and lexical match, n-ary": list(run.nary_rows()),
@@ -126,6 +130,12 @@ def _row(benchmark: str, parser: str, score: Score) -> Row:
     values = {"P": score.precision, "R": score.recall, "F1": score.f1, "AUC": score.auc}
     known = {name: _percent(value) for name, value in values.items() if value is not None}
     return {"Benchmark": benchmark, "Parser": parser, **known}
+
+
+def _label_row(language: str, examples: Sequence[Example]) -> Row:
+    scores = score_triples(examples)
+    percents = {name.removeprefix("triples_"): _percent(value) for name, value in scores.items()}
+    return {"Language": language, "Sentences": len(examples), **percents}
 
 
 def _percent(share: float | None) -> float | None:

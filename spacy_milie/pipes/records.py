@@ -13,7 +13,12 @@ def make_records(
 ) -> Iterator[Record]:
     bounds = [(0, 0), *map(tuple, passage.features[:, START : END + 1].tolist())]
 
+    # In "makes the Model M." the full stop is the sentence's.
+    full_stop = len(passage.words) if passage.words[-1] == "." else None
+
     def ranges(positions: list[int]) -> Ranges:
+        if len(positions) > 1 and positions[-1] == full_stop:
+            positions = positions[:-1]
         return (
             tuple(join_ranges(text, [bounds[position] for position in positions]))
             if positions

@@ -46,6 +46,8 @@ def read_labels(
             sentences += _read_file(file, lang, sources, faults)
     if faults:
         raise LabelError("\n".join(faults))
+    if not sentences:
+        raise LabelError("The label files hold no sentence.")
     return sentences
 
 
