@@ -104,6 +104,17 @@ def test_a_condition_gives_no_triple():
     assert [draft.anchors for draft in drafts_of(oracle)] == [(4, 5, 6)]
 
 
+def test_a_verb_that_is_a_claim_gives_no_fact_beside_it():
+    class TwoMinds(Oracle):
+        def read(self, states):
+            readings = super().read(states)
+            readings.status[states[:, 3] == 3] = (0, 1, 0, 0)
+            return readings
+
+    drafts = drafts_of(TwoMinds([{(1, 2, 3): 0.9, (1, 2, 4): 0.5, (1, 5, 6): 0.5}]))
+    assert [draft.anchors for draft in drafts] == [(1, 2, 3), (1, 5, 6)]
+
+
 def test_water_filling_takes_votes_before_confidence():
     low, sure, high = (
         SimpleNamespace(votes=v, confidence=c) for v, c in [(6, 0.4), (5, 0.9), (6, 0.5)]

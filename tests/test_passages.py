@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from spacy_milie.models.passage import END, HEAD, START
 from spacy_milie.models.spelling import spell
+from spacy_milie.pipes.layout import find_bullets, find_quotations
 from spacy_milie.pipes.passages import DocWords
 from spacy_milie.words import find_words
 
@@ -31,8 +32,38 @@ def test_layout_breaks_cut_and_hard_wraps_do_not(newline):
 
 
 def test_a_wrapped_line_that_starts_like_a_list_item_stays_in_its_sentence():
-    (passage,) = passages(NLP("If the price falls below\n12 dollars, we sell"))
-    assert "12" in passage.words
+    assert find_bullets("Sie kam\n– wie immer –\nerst am\n3. Oktober an") == []
+    assert len(find_bullets("Steps:\n1. Stir\n2. Bake\n\n3) Eat")) == 3
+
+
+def test_a_lead_in_reaches_its_whole_list_and_no_further():
+    text = (
+        "Jo says:\n- It leaks. It creaks.\n- It sags.\nWe left.\n\nAl says:\n\nIt holds. We stayed."
+    )
+    assert [" ".join(passage.words) for passage in passages(NLP(text))] == [
+        "Jo says :",
+        "Jo says : It leaks .",
+        "Jo says : It creaks .",
+        "Jo says : It sags .",
+        "We left .",
+        "Al says :",
+        "Al says : It holds .",
+        "We stayed .",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('A 12" pipe. Jo said "It leaks. Fix it." Al did.', ['"It leaks. Fix it."']),
+        ("„Es tropft“, sagte Jo. »Ja«, sagte Al.", ["„Es tropft“", "»Ja«"]),
+        ("‘It can’t last. Go.’ The boys’ boat left in the '90s.", ["‘It can’t last. Go.’"]),
+        ("“It leaks.\nIt sags.\n\nWe left.", ["“It leaks.\nIt sags."]),
+        ('他说"好。"我走了。', ['"好。"']),
+    ],
+)
+def test_quotations(text, expected):
+    assert [text[start:end] for start, end in find_quotations(text)] == expected
 
 
 def test_heads_point_at_words(nlp):

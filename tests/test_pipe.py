@@ -111,6 +111,24 @@ def test_list_items_are_read_after_their_lead_in(with_pipe):
     assert {triple.subject.text for triple in doc._.triples} <= {"The company"}
 
 
+def test_every_sentence_of_a_quotation_is_a_claim(nlp):
+    doc = nlp(
+        'Lund said: "The dam is unsafe. The owner bribed the inspector." The mayor closed the road.'
+    )
+    assert ("The owner", "bribed", "the inspector") in words(doc._.claims)
+    assert {triple.subject.text for triple in doc._.triples} == {"Lund", "The mayor"}
+
+
+def test_a_list_of_200_names_gives_no_flood(with_pipe):
+    names = [
+        f"{first} {last}son"
+        for first in ("Ada", "Bo", "Cy", "Di", "Ed") * 2
+        for last in "BCDFGHJKLMNPRSTVWYZA"
+    ]
+    doc = with_pipe("en")(f"The signatories include {', '.join(names)}.")
+    assert 100 < len(read_triples(doc)) < 400
+
+
 def test_pipe_gives_what_single_calls_give(nlp):
     texts = [TEXT, "", "Bees make honey.", "The bank, founded in 1901, owns a tower. " * 3, " "]
     assert list(map(everything, nlp.pipe(texts))) == [everything(nlp(text)) for text in texts]

@@ -129,6 +129,8 @@ class FastModel(Model):
 
     def finish_update(self, optimizer: Optimizer) -> None:
         """A pretrained encoder learns more slowly than the heads, whatever the optimizer."""
+        if not self.has_weights:
+            return
         self.shims[0].finish_update(optimizer)
         slower: Any = partial(optimizer, lr_scale=self._encoder_rate)
         self.tok2vec.finish_update(slower)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ..decoding.protocol import Ints
 
 # The columns of `Passage.features`.
-START, END, TOKEN, DEP, POS, HEAD = range(6)
+START, END, TOKEN, DEP, POS, HEAD, QUOTED = range(7)
 
 
 @dataclass(slots=True)
@@ -13,7 +13,8 @@ class Passage:
     doc_index: int
     words: list[str]
     # A row per word: its character range, spaCy token, dependency tag and part of speech (0 if
-    # there is none), and the position of its head from 1 (0 if that is unknown or outside).
+    # there is none), the position of its head from 1 (0 if that is unknown or outside), and
+    # whether it stands in a quotation.
     features: Ints
     sent: tuple[int, int]
     # Words before this position are context, whose own triples another passage gives.

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
-import regex
 from spacy.attrs import DEP as DEP_ATTRIBUTE
 from spacy.attrs import HEAD as HEAD_ATTRIBUTE
 from spacy.attrs import IDX, SENT_START
@@ -14,14 +13,13 @@ from spacy.tokens import Doc
 
 from ..decoding.protocol import Ints
 from ..models.passage import END, HEAD, START, Passage
-from ..words import find_words
+from ..words import Range, find_words
+from .layout import find_breaks, find_bullets, find_quotations
 
 _LONGEST = 120  # words and punctuation marks; a longer sentence is read in windows
 _STRIDE = 64
 _LEAD, _MARGIN = 24, 16
 
-_BLANK_LINE = regex.compile(r"\n[^\S\n]*+\n|[\f\u2029]")
-_BULLET = regex.compile(r"^[^\S\n]*+(?:[-*•·▪◦‣–]|\d{1,2}[.)])[^\S\n]+", regex.MULTILINE)
 _SENTENCIZER = Sentencizer()
 
 
@@ -41,29 +39,35 @@ class DocWords:
         tokens = self._token_starts.searchsorted(ends - 1, "right") - 1
         head_words = tokens.searchsorted(tokens + heads[tokens]).clip(max=len(tokens) - 1)
         head_words[(heads[tokens] == 0) | (head_words == np.arange(len(tokens)))] = -1
+        quoted = np.zeros_like(tokens)
+        for start, end in self._word_ranges(find_quotations(self.text)):
+            quoted[start:end] = 1
         self._features = np.column_stack(
-            [self.starts, ends, tokens, deps[tokens], tags[tokens], head_words]
+            [self.starts, ends, tokens, deps[tokens], tags[tokens], head_words, quoted]
         )
 
     def passages(self) -> Iterator[Passage]:
         """What the model reads, in text order."""
-        bullets = list(_BULLET.finditer(self.text))
-        items = set(self.starts.searchsorted([match.end() for match in bullets]).tolist())
-        marks = set(self.starts.searchsorted([match.start() for match in bullets]).tolist())
-        breaks = self.starts.searchsorted(
-            [match.end() for match in _BLANK_LINE.finditer(self.text)]
-        )
-        cuts = {0, len(self.words), *self._sentence_starts(), *breaks.tolist(), *marks, *items}
-        lead_in, in_mark = range(0), False
+        bullets = self._word_ranges(find_bullets(self.text))
+        marks = {word for first, item in bullets for word in range(first, item)}
+        items = {item for _, item in bullets}
+        breaks = self.starts.searchsorted(find_breaks(self.text)).tolist()
+        cuts = {0, len(self.words), *self._sentence_starts(), *breaks, *marks, *items}
+        # What follows "The firm denies that:" or "If the tenant leaves:" is read after those words:
+        # the next sentence, or every sentence of a list.
+        lead_in, in_list, after_colon = range(0), False, False
         for start, end in pairwise(sorted(cuts)):
-            in_mark = start in marks or (in_mark and start not in items)
-            if in_mark:
+            if start in marks:
                 continue
-            # Items are read after "The firm denies that:" or "If the tenant leaves:".
-            yield from self._windows(start, end, lead_in if start in items else range(0))
-            if start not in items:
-                is_open = self.words[end - 1] in ":："
-                lead_in = range(max(start, end - 2 * _LEAD), end) if is_open else range(0)
+            in_list = start in items or (in_list and not self._opens_line(start))
+            if not (in_list or after_colon):
+                lead_in = range(0)
+            yield from self._windows(start, end, lead_in)
+            after_colon = self.words[end - 1] in ":："
+            if after_colon and not (in_list and lead_in):
+                lead_in = range(max(start, end - 2 * _LEAD), end)
+            elif not in_list:
+                lead_in = range(0)
 
     def passage(self, start: int, end: int, indices: Ints | None = None) -> Passage:
         """The sentence of the words from `start` to `end`, shown as the words at `indices`."""
@@ -79,6 +83,12 @@ class DocWords:
             sent=(int(self._features[start, START]), int(self._features[end - 1, END])),
             is_question=self.words[end - 1] in "?？؟",
         )
+
+    def _word_ranges(self, ranges: list[Range]) -> list[list[int]]:
+        return self.starts.searchsorted(np.reshape(ranges, (-1, 2))).tolist()
+
+    def _opens_line(self, word: int) -> bool:
+        return "\n" in self.text[self.starts[word - 1] : self.starts[word]]
 
     def _sentence_starts(self) -> list[int]:
         if not self.words:

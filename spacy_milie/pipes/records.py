@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..decoding.drafts import ASSERTED, Draft
-from ..models.passage import END, START, Passage
+from ..decoding.drafts import ASSERTED, REPORTED, Draft
+from ..models.passage import END, QUOTED, START, Passage
 from ..triples import STATUSES, Ranges, Record
 from ..words import join_ranges
 
@@ -13,6 +13,7 @@ def make_records(
 ) -> Iterator[Record]:
     bounds = [(0, 0), *map(tuple, passage.features[:, START : END + 1].tolist())]
 
+    quoted = [True, *passage.features[:, QUOTED].tolist()]
     # In "makes the Model M." the full stop is the sentence's.
     full_stop = len(passage.words) if passage.words[-1] == "." else None
 
@@ -30,6 +31,8 @@ def make_records(
             continue
         if passage.is_question and draft.status == ASSERTED:
             continue
+        # The model reads one sentence, and the speaker of a quotation may be named in another.
+        is_quoted = draft.status == ASSERTED and all(quoted[anchor] for anchor in draft.anchors)
         yield Record(
             sent=passage.sent,
             subject=ranges(draft.subject),
@@ -41,7 +44,7 @@ def make_records(
             negation=ranges(draft.negation),
             arguments=tuple(map(ranges, draft.arguments)) if nary else (),
             implied=draft.implied,
-            status=STATUSES[draft.status],
+            status=STATUSES[REPORTED if is_quoted else draft.status],
             confidence=round(draft.confidence, 4),
             votes=draft.votes,
         )
