@@ -177,7 +177,7 @@ def stream(count: int) -> None:
     docs = nlp.pipe(islice(cycle(sentences), count))
     for _ in range(2):
         use(islice(docs, count // 2))
-        print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+        print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024, flush=True)
 
 
 def main(output: Path, paragraphs: int = 240, streamed: int = 100_000, only: str = "") -> None:
@@ -205,7 +205,9 @@ def main(output: Path, paragraphs: int = 240, streamed: int = 100_000, only: str
         rows.append((f"Peak memory over {streamed:,} sentences, halfway / end", "", f"{peaks} MB"))
     benchmark = Benchmark(paragraphs)
     for part in parts:
-        rows += getattr(benchmark, part)()
+        for measured in getattr(benchmark, part)():
+            print(*measured, file=sys.stderr)
+            rows.append(measured)
     page = MarkdownRenderer()
     precision = "bfloat16" if has_fast_bfloat16(torch.device("cpu")) else "float32"
     page.add(f"{platform.machine()}, {torch.get_num_threads()} threads, {precision}")
