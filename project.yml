@@ -15,11 +15,20 @@ vars:
   own_labels: "assets/example.jsonl"
   own_steps: 200
   own_weights: "training/own-weights"
+  ablation_steps: 400
+  # A budget for two cores. Set it to "" for the paper's own configuration.
+  paper_budget: >-
+    --components.milie.model.tok2vec.name sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+    --components.milie.model.tok2vec.layers 6 --components.milie.model.encoder_rate 0.1
+    --training.batcher.size 8 --training.max_steps 4000 --training.eval_frequency 5000
+    --training.optimizer.learn_rate.initial_rate 0.002 --training.optimizer.learn_rate.warmup_steps 400
 
 directories: ["corpus", "training", "packages"]
 
 workflows:
-  train: [convert, fit, export]
+  train: [convert, fit, calibrate, export]
+  paper: [convert, fit-paper, evaluate-paper]
+  ablate: [convert, fit-ablations, evaluate-ablations]
   finetune: [convert-own, fit-own, export-own]
 
 commands:
@@ -37,11 +46,18 @@ commands:
     deps: ["corpus/main", "configs/milie.cfg"]
     outputs: ["training/main/model-last"]
 
-  - name: export
-    help: "Calibrate the confidence and write the weights that the package ships"
+  - name: calibrate
+    help: "Fit the confidence on BenchIE's dev split, and the dynamic pathway on held-out labels"
     script:
-      - "python -m spacy_milie export training/main/model-last '${vars.weights}' --project ."
+      - "python -m spacy_milie calibrate training/main/model-last training/main/calibrated"
     deps: ["training/main/model-last"]
+    outputs: ["training/main/calibrated"]
+
+  - name: export
+    help: "Write the weights that the package ships"
+    script:
+      - "python -m spacy_milie export training/main/calibrated '${vars.weights}'"
+    deps: ["training/main/calibrated"]
     outputs: ["${vars.weights}"]
 
   - name: evaluate
@@ -49,6 +65,50 @@ commands:
     script:
       - "python -m spacy_milie evaluate training/metrics --split ${vars.split} --weights '${vars.weights}'"
     deps: ["${vars.weights}"]
+    no_skip: true
+
+  - name: evaluate-deepex
+    help: "Print and save the tables of the zero-shot pipe"
+    script:
+      - "python -m spacy_milie evaluate training/metrics --split ${vars.split} --extractor deepex"
+    no_skip: true
+
+  - name: analyze
+    help: "Make the paper's tables and figures for the exported weights, on dev"
+    script:
+      - "python -m spacy_milie analyze training/metrics --weights '${vars.weights}'"
+    deps: ["${vars.weights}", "corpus/main"]
+    no_skip: true
+
+  - name: fit-paper
+    help: "Train the paper's architecture"
+    script:
+      - "python -m spacy train configs/paper.cfg -o training/paper --gpu-id ${vars.gpu} ${vars.paper_budget}"
+    deps: ["corpus/main", "configs/paper.cfg"]
+    outputs: ["training/paper/model-last"]
+
+  - name: evaluate-paper
+    help: "Score the paper's architecture on dev"
+    script:
+      - "python -m spacy_milie compare training/metrics/paper.md training/paper"
+    deps: ["training/paper/model-last"]
+    no_skip: true
+
+  - name: fit-ablations
+    help: "Train the fast model at a small budget: whole, and with one thing left out"
+    script:
+      - "python -m spacy train configs/milie.cfg -o training/ablations/whole --training.max_steps ${vars.ablation_steps} --gpu-id ${vars.gpu}"
+      - "python -m spacy train configs/milie.cfg -o training/ablations/no-parse --training.max_steps ${vars.ablation_steps} --gpu-id ${vars.gpu} --corpora.train.show_parse false"
+      - "python -m spacy train configs/milie.cfg -o training/ablations/no-negatives --training.max_steps ${vars.ablation_steps} --gpu-id ${vars.gpu} --components.milie.model.negatives false"
+      - "python -m spacy train configs/milie.cfg -o training/ablations/english-only --training.max_steps ${vars.ablation_steps} --gpu-id ${vars.gpu} --paths.train corpus/main/train/en.spacy"
+    deps: ["corpus/main", "configs/milie.cfg"]
+    outputs: ["training/ablations"]
+
+  - name: evaluate-ablations
+    help: "Score the ablations on dev, with bootstrap intervals"
+    script:
+      - "python -m spacy_milie compare training/metrics/ablations.md training/ablations/whole training/ablations/no-parse training/ablations/no-negatives training/ablations/english-only"
+    deps: ["training/ablations"]
     no_skip: true
 
   - name: benchmark

@@ -1,13 +1,14 @@
 """Put pipelines together: a language's parser, and the pipe after it."""
 
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import spacy
 from spacy.language import Language
 
 from .pipes.milie import Milie
 
+EXTRACTORS = ("milie", "deepex")
 # The shipped weights have seen the tags of these.
 PARSERS = {
     "en": "en_core_web_sm",
@@ -23,23 +24,31 @@ def installed_parser(lang: str) -> str | None:
     return name if name and spacy.util.is_package(name) else None
 
 
-def load_parser(lang: str) -> Language:
+def load_parser(lang: str, *, entities: bool = False) -> Language:
     """The language's parser if it is installed, else a blank pipeline."""
-    name = installed_parser(lang)
-    return spacy.load(name, exclude=["ner", "lemmatizer"]) if name else spacy.blank(lang)
+    if name := installed_parser(lang):
+        return spacy.load(name, exclude=["lemmatizer"] + ([] if entities else ["ner"]))
+    try:
+        return spacy.blank(lang)
+    except ImportError as error:
+        raise ValueError(f"spaCy cannot read the language {lang!r}: {error}") from error
 
 
-def add_milie(nlp: Language, **settings: Path | str | float | None) -> Language:
+def add_milie(nlp: Language, **settings: Any) -> Language:
+    return add_extractor(nlp, "milie", **settings)
+
+
+def add_extractor(nlp: Language, extractor: str, **settings: Any) -> Language:
     """Add the pipe with the settings that are not `None`; a pipe that is there keeps its own."""
     config = {
-        name: str(value) if isinstance(value, Path) else value
+        name: str(value.resolve()) if isinstance(value, Path) else value
         for name, value in settings.items()
         if value is not None
     }
-    if "milie" not in nlp.pipe_names:
-        nlp.add_pipe("milie", config=config)
+    if extractor not in nlp.pipe_names:
+        nlp.add_pipe(extractor, config=config)
     elif config:
-        raise ValueError(f"This pipeline has a milie pipe already; leave out {', '.join(config)}.")
+        raise ValueError(f"This pipeline has {extractor} already; leave out {', '.join(config)}.")
     return nlp
 
 

@@ -1,21 +1,12 @@
 """Turn a model's marks into triples of word positions, and keep the distinct, safe ones."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
-import numpy as np
-
-from .pathways import search
-from .protocol import EMPTY, IMPLIED_WORDS, Channel, Floats, StateScorer
+from .protocol import Channel, Positions, Proposal
 
 ASSERTED, REPORTED, DENIED, CONDITIONAL = range(4)
-
-# A claim shown as a fact does more harm than a fact shown as a claim.
-_LEAST_CHANCE_ASSERTED = 0.8
-
-Positions = list[int]
 
 
 @dataclass(slots=True)
@@ -35,58 +26,35 @@ class Draft:
     status: int
     confidence: float
     votes: int
+    proposal: Proposal | None = None
 
     @property
     def slots(self) -> tuple[Positions, Positions, Positions]:
         return self.subject, self.predicate, self.object
 
-
-def decode(
-    scorer: StateScorer,
-    *,
-    pathways: Sequence[str],
-    threshold: float,
-    calibration: Sequence[float],
-) -> list[list[Draft]]:
-    """The triples of each passage that reach the threshold, most confident first."""
-    drafts: list[list[Draft]] = [[] for _ in scorer.lengths]
-    states, votes, support = search(scorer, pathways)
-    # Reading is the dear step, and can only lower a score.
-    hopeful = calibrate(support, calibration) >= threshold
-    states, votes, support = states[hopeful], votes[hopeful], support[hopeful]
-    if not len(states):
-        return drafts
-    readings = scorer.read(states)
-    confidence = calibrate(support * readings.holds, calibration)
-    statuses = np.where(
-        readings.status[:, ASSERTED] >= _LEAST_CHANCE_ASSERTED,
-        ASSERTED,
-        readings.status[:, 1:].argmax(axis=1) + 1,
-    )
-    kept = np.argsort(-confidence, kind="stable")[: np.count_nonzero(confidence >= threshold)]
-    marked: list[list[Positions]] = [[[] for _ in Channel] for _ in kept]
-    for row, channel, position in np.argwhere(readings.marks[kept]).tolist():
-        marked[row][channel].append(position)
-    for row, words in zip(kept.tolist(), marked, strict=True):
-        passage, subject, predicate, object_ = states[row].tolist()
-        draft = _draft(
-            (subject, predicate, object_),
-            words,
-            implied=IMPLIED_WORDS[readings.implied[row]] if predicate == EMPTY else "",
-            status=int(statuses[row]),
-            confidence=float(confidence[row]),
-            votes=int(votes[row]),
+    def fitted_to(self, proposal: Proposal) -> "Draft | None":
+        """With the words that the user gave; `None` if those leave a negation out."""
+        if proposal.offsets is None:
+            return replace(self, proposal=proposal)
+        given = {word for words in proposal.words for word in words}
+        subject, predicate, object_ = (
+            theirs or [word for word in ours if word not in given]
+            for theirs, ours in zip(proposal.words, self.slots, strict=True)
         )
-        if _is_statement(draft) and not any(_repeats(draft, other) for other in drafts[passage]):
-            drafts[passage].append(draft)
-    return [_without_unsafe(passage_drafts) for passage_drafts in drafts]
-
-
-def calibrate(scores: Floats, calibration: Sequence[float]) -> Floats:
-    """Platt scaling: a slope and an intercept on the log-odds."""
-    slope, intercept = calibration
-    clipped = scores.clip(1e-6, 1 - 1e-6)
-    return 1 / (1 + np.exp(-slope * np.log(clipped / (1 - clipped)) - intercept))
+        if not {*subject, *predicate, *object_}.issuperset(self.negation):
+            return None
+        if not (predicate or self.implied):
+            return None
+        trimmed = {*self.subject, *self.object}.difference(self.core)
+        return replace(
+            self,
+            subject=subject,
+            predicate=predicate,
+            object=object_,
+            core=sorted({*subject, *object_} - trimmed),
+            arguments=[argument for argument in self.arguments if given.isdisjoint(argument)],
+            proposal=proposal,
+        )
 
 
 def join_nary(drafts: list[Draft]) -> list[Draft]:
@@ -100,15 +68,16 @@ def join_nary(drafts: list[Draft]) -> list[Draft]:
     return [draft for group in groups.values() for draft, _ in group]
 
 
-def _draft(
+def make_draft(
     anchors: tuple[int, int, int],
     words: list[Positions],
     *,
-    implied: str,
     status: int,
-    confidence: float,
-    votes: int,
+    implied: str = "",
+    confidence: float = 1.0,
+    votes: int = 0,
 ) -> Draft:
+    """`words` has the positions of each `Channel`."""
     subject, predicate, object_ = words[:3]
     negation, tail = words[Channel.NEGATION], words[Channel.TAIL]
     # A negation that the model saw is never left out of the text.
@@ -135,6 +104,11 @@ def _draft(
     )
 
 
+def add_distinct(drafts: list[Draft], draft: Draft) -> None:
+    if _is_statement(draft) and not any(_repeats(draft, other) for other in drafts):
+        drafts.append(draft)
+
+
 def _is_statement(draft: Draft) -> bool:
     if draft.subject == draft.object:
         return False
@@ -153,7 +127,7 @@ def _repeats(draft: Draft, other: Draft) -> bool:
     )
 
 
-def _without_unsafe(drafts: list[Draft]) -> list[Draft]:
+def without_unsafe(drafts: list[Draft]) -> list[Draft]:
     """Drop conditions, and facts whose subject and verb are a claim in a surer triple."""
     supposed = {word for draft in drafts for word in draft.condition}
     claimed: set[tuple[int, int]] = set()

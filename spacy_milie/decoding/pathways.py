@@ -10,7 +10,7 @@ from .protocol import UNKNOWN, Floats, Ints, StateScorer
 
 PATHWAYS = tuple("".join(order) for order in permutations("spo"))
 
-_LEAST_STEP_CHANCE = 0.15
+LEAST_STEP_CHANCE = 0.15
 # A list of names could pair every name with every other: keep a passage's best states only.
 _STATES_PER_WORD = 1
 _SPARE_STATES = 8
@@ -24,14 +24,23 @@ class Candidates(NamedTuple):
     support: Floats  # mean over the pathways of each one's weakest step
 
 
-def search(scorer: StateScorer, pathways: Sequence[str] = PATHWAYS) -> Candidates:
-    """Follow every pathway to its full states. Each distinct state is scored once."""
+def search(
+    scorer: StateScorer,
+    pathways: Sequence[str] = PATHWAYS,
+    taken: Floats | None = None,
+    *,
+    start: Ints | None = None,
+) -> Candidates:
+    """Follow every pathway to its full states. Each distinct state is scored once.
+
+    `taken` has a 1 for each pathway that a passage takes. From `start` states, `pathways` are the
+    orders of the slots that those lack.
+    """
     orders = np.array([["spo".index(slot) for slot in pathway] for pathway in pathways])
     lengths = scorer.lengths
-    states = np.full((len(lengths), 4), UNKNOWN)
-    states[:, 0] = np.arange(len(lengths))
+    states = empty_states(len(lengths)) if start is None else start
     # The weakest step by which each pathway reached each state; 0 where it did not.
-    strength = np.ones((len(states), len(orders)), dtype=np.float32)
+    strength = np.ones((len(states), len(orders)), dtype=np.float32) if taken is None else taken
     for next_slots in orders.T:
         if not len(states):
             break
@@ -39,12 +48,17 @@ def search(scorer: StateScorer, pathways: Sequence[str] = PATHWAYS) -> Candidate
         wanted = strength[:, None, :] * (np.arange(3)[:, None] == next_slots)
         asked, slots = wanted.any(axis=2).nonzero()
         chances = scorer.next_anchors(states[asked], slots)
-        question, anchors = (chances >= _LEAST_STEP_CHANCE).nonzero()
+        question, anchors = (chances >= LEAST_STEP_CHANCE).nonzero()
         states = states[asked[question]]
         states[np.arange(len(states)), slots[question] + 1] = anchors
         strength = np.minimum(wanted[asked, slots][question], chances[question, anchors, None])
-        states, strength = _keep_best(*_merge(states, strength, lengths.max() + 2), lengths)
-    return Candidates(states, np.count_nonzero(strength, axis=1), strength.mean(axis=1))
+        states, strength = _keep_best(*_merge(states, strength, states.max(initial=0) + 2), lengths)
+    voters = len(orders) if taken is None else taken.sum(axis=1)[states[:, 0]]
+    return Candidates(states, np.count_nonzero(strength, axis=1), strength.sum(axis=1) / voters)
+
+
+def empty_states(passages: int) -> Ints:
+    return np.column_stack([np.arange(passages), np.full((passages, 3), UNKNOWN)])
 
 
 def _merge(states: Ints, strength: Floats, base: int) -> tuple[Ints, Floats]:

@@ -1,7 +1,8 @@
 """What the decoder asks of a model.
 
 A *state* is a row (passage, subject, predicate, object). Each slot is `UNKNOWN`, `EMPTY`, or the
-position of its *anchor*: the one word that stands for it, counted from 1.
+number of its *anchor*, from 1: whatever stands for the slot in that model. In the fast model it is
+the position of one word, and in the paper's a run of words.
 """
 
 from enum import IntEnum
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
+Positions = list[int]  # of words in a passage, from 1
 
 UNKNOWN = -1
 EMPTY = 0  # no subject or no object; of a predicate, that it is implied
@@ -42,6 +44,14 @@ class Readings(NamedTuple):
     implied: Ints  # index into IMPLIED_WORDS
 
 
+class Proposal(NamedTuple):
+    """One or two slots for the model to complete or reject."""
+
+    words: tuple[Positions, Positions, Positions]
+    # Character ranges, where the slots must come back exactly as they were given.
+    offsets: tuple[tuple[int, int] | None, ...] | None = None
+
+
 class StateScorer(Protocol):
     """A model that has been shown a batch of passages."""
 
@@ -49,8 +59,17 @@ class StateScorer(Protocol):
     def lengths(self) -> Ints:
         """The number of words in each passage."""
 
+    def summaries(self) -> Floats:
+        """A vector for each passage."""
+
+    def anchor_of(self, passage: int, slot: int, words: Positions) -> int:
+        """The anchor that stands for these words."""
+
+    def words_of(self, passage: int, anchor: int) -> Positions:
+        """The words of the anchor itself."""
+
     def next_anchors(self, states: Ints, slots: Ints) -> Floats:
-        """For each state, the chance of each position to be an anchor of the given slot (0-2)."""
+        """For each state, the chance of each anchor to fill the given slot (0-2)."""
 
     def read(self, states: Ints) -> Readings:
         """Judge full states and mark their words."""

@@ -11,6 +11,13 @@ RE_OIE = {
     "es": ("Multi2OIE/Re-OIE2016-Spanish.json", "Multi2OIE/Re-OIE2016-Spanish-Binary.json"),
     "pt": ("Multi2OIE/Re-OIE2016-Portuguese.json", "Multi2OIE/Re-OIE2016-Portuguese-Binary.json"),
 }
+# With the number of triples a sentence that DeepEx's protocol scores.
+DEEPEX_SETS = {
+    "OIE2016": ("supervised-oie/test.oie.orig", 3),
+    "WEB": ("supervised-oie/web.oie", 1),
+    "NYT": ("supervised-oie/nyt.oie", 1),
+    "PENN": ("supervised-oie/penn.oie", 1),
+}
 _FOLDER = "assets/public"
 
 

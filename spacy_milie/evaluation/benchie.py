@@ -18,11 +18,21 @@ class Sentence:
 
     def fact_of(self, slots: Sequence[str]) -> int | None:
         """The first fact of which these three slots are a wording."""
-        wording = "\t".join("".join(f"{token} " for token in slot.split()) for slot in slots)
+        wording = "\t".join(map(_spelled, slots))
         for index, lines in enumerate(self.facts):
             if any(_pattern(line).fullmatch(wording) for line in lines):
                 return index
         return None
+
+    def faulty_slots(self, slots: Sequence[str]) -> list[bool]:
+        """Which slots differ from the gold line that agrees with the most of them."""
+        spelled = list(map(_spelled, slots))
+        faults = (
+            [not re.fullmatch(part, slot) for part, slot in zip(_parts(line), spelled, strict=True)]
+            for lines in self.facts
+            for line in lines
+        )
+        return min(faults, key=sum, default=[True] * 3)
 
 
 def is_dev(sentence_id: int) -> bool:
@@ -44,19 +54,34 @@ def read_gold(path: Path) -> dict[int, Sentence]:
 
 
 def score(gold: Mapping[int, Sentence], predicted: Mapping[int, Iterable[Sequence[str]]]) -> Score:
-    """A second hit on a fact counts for nothing; an extraction that hits none is false."""
-    right = wrong = 0
+    right, wrong, facts = map(sum, zip(*count(gold, predicted), strict=True))
+    return Score(right / max(right + wrong, 1), right / facts)
+
+
+def count(
+    gold: Mapping[int, Sentence], predicted: Mapping[int, Iterable[Sequence[str]]]
+) -> list[tuple[int, int, int]]:
+    """Each sentence's facts hit, false extractions and facts. A second hit counts for nothing."""
+    counts = []
     for number, sentence in gold.items():
         hits = [sentence.fact_of(slots) for slots in predicted.get(number, ())]
-        right += len(set(hits) - {None})
-        wrong += hits.count(None)
-    return Score(right / max(right + wrong, 1), right / sum(len(s.facts) for s in gold.values()))
+        counts.append((len(set(hits) - {None}), hits.count(None), len(sentence.facts)))
+    return counts
+
+
+def _spelled(slot: str) -> str:
+    return "".join(f"{token} " for token in slot.split())
+
+
+@cache
+def _parts(line: str) -> list[str]:
+    return list(map(_slot_pattern, line.split(" --> ")[:3]))
 
 
 @cache
 def _pattern(line: str) -> re.Pattern[str]:
     """One pattern stands for all forms of a line, each `[group]` being there or not."""
-    return re.compile("\t".join(map(_slot_pattern, line.split(" --> ")[:3])))
+    return re.compile("\t".join(_parts(line)))
 
 
 def _slot_pattern(slot: str) -> str:

@@ -11,6 +11,8 @@ from ..triples import Triple, read_triples
 from . import assets, benchie
 from .scores import Extraction, Score
 
+LANGUAGES = ("en", "de", "zh")  # of BenchIE
+
 
 class Judged(NamedTuple):
     """An extraction from a BenchIE sentence."""
@@ -41,10 +43,14 @@ def run_benchie(nlp: Language, gold: Mapping[int, benchie.Sentence]) -> list[Jud
 
 
 def score_benchie(gold: Mapping[int, benchie.Sentence], judged: Iterable[Judged]) -> Score:
+    return benchie.score(gold, by_sentence(judged))
+
+
+def by_sentence(judged: Iterable[Judged]) -> dict[int, list[list[str]]]:
     predicted: dict[int, list[list[str]]] = {}
     for extraction in judged:
         predicted.setdefault(extraction.sentence, []).append(extraction.slots)
-    return benchie.score(gold, predicted)
+    return predicted
 
 
 def run_tuples(nlp: Language, sentences: Iterable[str]) -> dict[str, list[Extraction]]:

@@ -1,16 +1,16 @@
 """Make confidence the chance that BenchIE accepts a triple, and measure how well it is."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import torch
 
-from ..pipelines import add_milie, load_parser, milie_pipe
 from ..pipes.milie import Milie
 from .benchie import Sentence
 from .benchmarks import Judged, benchie_gold, run_benchie
+from .shared_model import SharedModel
 
 _LEAST_RAW_SCORE = 0.02
 _BINS = 10
@@ -24,8 +24,7 @@ class Bin(NamedTuple):
 
 def calibrate_pipe(pipe: Milie, data: Path) -> None:
     """Fit the pipe's Platt scaling on the English dev split."""
-    nlp = add_milie(load_parser("en"), threshold=_LEAST_RAW_SCORE)
-    milie_pipe(nlp).model = pipe.model
+    nlp = SharedModel(pipe).pipeline("en", threshold=_LEAST_RAW_SCORE)
     calibration = pipe.model.heads.calibration
     calibration.copy_(torch.tensor([1.0, 0.0]))
     gold = benchie_gold(data, "en", "dev")
@@ -37,19 +36,27 @@ def calibrate_pipe(pipe: Milie, data: Path) -> None:
 def fit_platt(scores: np.ndarray, right: np.ndarray) -> list[float]:
     """The slope and intercept of a logistic regression on the scores' log-odds."""
     log_odds, truth = torch.tensor(scores).logit(eps=1e-4), torch.tensor(right).double()
-    fitted = torch.zeros(2, dtype=torch.float64, requires_grad=True)
-    optimizer = torch.optim.LBFGS([fitted], max_iter=100, line_search_fn="strong_wolfe")
 
-    def loss() -> torch.Tensor:
+    def loss(line: torch.Tensor) -> torch.Tensor:
+        logits = line[0] * log_odds + line[1]
+        return torch.nn.functional.binary_cross_entropy_with_logits(logits, truth)
+
+    return minimise(loss, 2).tolist()
+
+
+def minimise(loss: Callable[[torch.Tensor], torch.Tensor], *shape: int) -> torch.Tensor:
+    """The weights of this shape at which a convex loss is least."""
+    weights = torch.zeros(shape, dtype=torch.float64, requires_grad=True)
+    optimizer = torch.optim.LBFGS([weights], max_iter=100, line_search_fn="strong_wolfe")
+
+    def step() -> torch.Tensor:
         optimizer.zero_grad()
-        value = torch.nn.functional.binary_cross_entropy_with_logits(
-            fitted[0] * log_odds + fitted[1], truth
-        )
+        value = loss(weights)
         value.backward()
         return value
 
-    optimizer.step(loss)
-    return fitted.tolist()
+    optimizer.step(step)
+    return weights.detach()
 
 
 def reliability(gold: Mapping[int, Sentence], judged: Sequence[Judged]) -> list[Bin]:

@@ -1,12 +1,15 @@
-"""Precision-recall and reliability curves."""
+"""The figures: precision-recall and reliability curves, and errors and tags by slot."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import numpy as np
 from matplotlib.figure import Figure
 
 from .calibration import Bin
 from .scores import Score
+from .tables import Row
 
 
 def draw_curves(
@@ -24,4 +27,21 @@ def draw_curves(
         right.plot([b.confidence for b in full], [b.accuracy for b in full], "o-", label=name)
     right.plot([0, 1], [0, 1], ":", color="grey")
     right.set(xlabel="Confidence", ylabel="Share that BenchIE accepts", title="Reliability")
+    figure.savefig(path, dpi=100)
+
+
+def draw_analyses(errors: Sequence[Row], tags: Mapping[str, Counter[str]], path: Path) -> None:
+    figure = Figure(figsize=(10, 3.6), layout="constrained")
+    left, right = figure.subplots(1, 2, width_ratios=[1, 2.5])
+    common = [tag for tag, _ in sum(tags.values(), Counter()).most_common(12)]
+    for index, (slot, counts) in enumerate(tags.items()):
+        shift = (index - 1) * 0.28
+        left.bar(np.arange(len(errors)) + shift, [row[slot] for row in errors], 0.28)
+        shares = [100 * counts[tag] / counts.total() for tag in common]
+        right.bar(np.arange(len(common)) + shift, shares, 0.28, label=slot)
+    left.set_xticks(range(len(errors)), [row["Language"] for row in errors])
+    left.set(ylabel="% of wrong triples", title="Errors by slot")
+    right.set_xticks(range(len(common)), common, rotation=45)
+    right.set(ylabel="% of the slot's tokens", title="Dependency tags by slot, English")
+    right.legend()
     figure.savefig(path, dpi=100)

@@ -12,23 +12,36 @@ Slots = tuple[list[int], list[int], list[int]]
 Anchors = tuple[int, int, int]
 
 
+class Ranking:
+    """Orders a slot's words by their fitness to be its anchor."""
+
+    def __init__(self, passage: Passage) -> None:
+        self._words = ["", *passage.words]
+        self._heads, self._tags = ([0, *passage.features[:, c].tolist()] for c in (HEAD, POS))
+
+    def is_sure(self, words: list[int]) -> bool:
+        return any(self._heads) or self._is_unspaced(words)
+
+    def __call__(self, words: list[int], slot: int) -> list[int]:
+        heads, tags = self._heads, self._tags
+        if self._is_unspaced(words):
+            # Chinese phrases end in their head, which is surer than a Chinese parse.
+            return words if slot == 1 else words[::-1]
+        if not any(heads):
+            return sorted(words, key=lambda word: len(self._words[word]) < 4)
+        if slot == 1:
+            return sorted(words, key=lambda w: (tags[w] not in (VERB, AUX), _depth(w, heads)))
+        return sorted(words, key=lambda w: (tags[w] in (ADP, DET, PART, PUNCT), _depth(w, heads)))
+
+    def _is_unspaced(self, words: list[int]) -> bool:
+        return any(is_unspaced(self._words[word]) for word in words)
+
+
 def choose_anchors(
     passage: Passage, triples: Sequence[Slots], implied: Sequence[bool]
 ) -> list[Anchors]:
     """Each slot's head word; where two triples would get one state, a word that parts them."""
-    heads, tags = ([0, *passage.features[:, column].tolist()] for column in (HEAD, POS))
-    depths = [_depth(position, heads) for position in range(len(heads))]
-
-    def ranked(words: list[int], slot: int) -> list[int]:
-        if any(is_unspaced(passage.words[word - 1]) for word in words):
-            # Chinese phrases end in their head, which is surer than a Chinese parse.
-            return words if slot == 1 else words[::-1]
-        if not any(heads):
-            return sorted(words, key=lambda word: len(passage.words[word - 1]) < 4)
-        if slot == 1:
-            return sorted(words, key=lambda word: (tags[word] not in (VERB, AUX), depths[word]))
-        return sorted(words, key=lambda word: (tags[word] in (ADP, DET, PART, PUNCT), depths[word]))
-
+    ranked = Ranking(passage)
     taken: dict[Anchors, Slots] = {}
     chosen = []
     for slots, is_implied in zip(triples, implied, strict=True):

@@ -40,7 +40,7 @@ def load_base_model(encoder: Encoder, folder: str | Path | None = None) -> None:
     path = Path(folder) if folder else find_base_model(source["name"], source["revision"])
     if missing := ", ".join(name for name in _FILES if not (path / name).is_file()):
         raise OSError(f"The base_model folder {path} lacks {missing} of {source['name']}.")
-    with _quiet_transformers():
+    with quiet_transformers():
         transformer = AutoModel.from_pretrained(path, num_hidden_layers=source["layers"])
     embeddings_file = _leave_embeddings_on_disk(transformer, path / "model.safetensors")
     # `from_pretrained` would parse the large vocabulary twice.
@@ -65,7 +65,7 @@ def _leave_embeddings_on_disk(transformer: PreTrainedModel, path: Path) -> tuple
 
 
 @contextmanager
-def _quiet_transformers() -> Iterator[None]:
+def quiet_transformers() -> Iterator[None]:
     """Leaving the upper layers out is meant, and transformers would list each of their weights."""
     verbosity = transformers_logging.get_verbosity()
     transformers_logging.set_verbosity_error()

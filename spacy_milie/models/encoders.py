@@ -1,10 +1,11 @@
 """Word vectors for passages, from our own transformer or from any spaCy `tok2vec` layer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
+import spacy
 import torch
 from safetensors import safe_open
 from spacy.tokens import Doc
@@ -89,6 +90,11 @@ class Encoder(Model):
         self._twin = None
 
 
+@spacy.registry.architectures("spacy-milie.Encoder.v1")
+def build_encoder(name: str, revision: str | None, layers: int, dropout: float) -> Model:
+    return Encoder(name, revision, layers, dropout)
+
+
 def not_callable(model: Model, inputs: Any, is_train: bool) -> Any:
     raise TypeError(f"The {model.name} layer works only inside a milie pipe.")
 
@@ -96,8 +102,14 @@ def not_callable(model: Model, inputs: Any, is_train: bool) -> Any:
 class PieceVectors:
     """A word is the mean of its first and last piece."""
 
-    def __init__(self, encoder: Encoder, passages: Sequence[Passage], is_train: bool) -> None:
-        self._embed = encoder.embed
+    def __init__(
+        self,
+        encoder: Encoder,
+        passages: Sequence[Passage],
+        is_train: bool,
+        embed: Callable[[Tensor], Tensor] | None = None,
+    ) -> None:
+        self._embed = embed or encoder.embed
         self._module = encoder.module(is_train)
         self._dtype = self._module.config.dtype
         backend = encoder.wrapper.tokenizer.backend_tokenizer

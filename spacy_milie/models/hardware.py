@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 import torch
@@ -15,6 +15,9 @@ ModuleT = TypeVar("ModuleT", bound=nn.Module)
 os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "256")
 os.environ.setdefault("LRU_CACHE_CAPACITY", "1")
 
+# In padded word pieces. On a CPU, a batch whose activations fit the cache is the fastest.
+_CPU_BUDGET, _ACCELERATOR_BUDGET, _TRAINING_BUDGET = 1500, 16_000, 4000
+
 
 def has_fast_bfloat16(device: torch.device) -> bool:
     if os.environ.get("MILIE_FLOAT32") == "1":
@@ -24,10 +27,32 @@ def has_fast_bfloat16(device: torch.device) -> bool:
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
+def one_thread_if_forked(home_process: int) -> None:
+    """A worker of `n_process` has one core, and would hang on its parent's thread pool."""
+    if os.getpid() != home_process:
+        torch.set_num_threads(1)
+
+
 def common_size(size: int) -> int:
     """Round up to one of few sizes: the CPU's kernels are compiled anew for each unseen shape."""
     step = max(4, 1 << max(size.bit_length() - 4, 0))
     return -(-size // step) * step
+
+
+def sorted_batches(
+    costs: Sequence[int], device: torch.device, *, is_train: bool = False
+) -> Iterator[list[int]]:
+    """Indices in batches of like length."""
+    budget = _CPU_BUDGET if device.type == "cpu" else _ACCELERATOR_BUDGET
+    budget = _TRAINING_BUDGET if is_train else budget
+    batch: list[int] = []
+    for index in sorted(range(len(costs)), key=costs.__getitem__):
+        if batch and (len(batch) + 1) * costs[index] > budget:
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch
 
 
 def inference_copy(module: ModuleT, shared: Iterable[Tensor] = ()) -> ModuleT:

@@ -3,6 +3,9 @@
 import torch
 from torch import Tensor, nn
 
+# Tags are hashed, as every parser has its own set. One that training never saw adds nothing.
+TAG_ROWS = 4093
+
 _DISTANCE_EDGES = (1, 2, 3, 4, 5, 7, 10, 15, 24)
 DISTANCES = 2 * len(_DISTANCE_EDGES) + 3
 _STEPS_UP, _STEPS_DOWN = 3, 5

@@ -1,8 +1,8 @@
 """The model's input: the words of one sentence, or of one window on a long sentence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from ..decoding.protocol import Ints
+from ..decoding.protocol import Ints, Proposal
 
 # The columns of `Passage.features`.
 START, END, TOKEN, DEP, POS, HEAD, QUOTED = range(7)
@@ -22,3 +22,4 @@ class Passage:
     # Likewise the words from this position on.
     end_own: int = 1 << 30
     is_question: bool = False
+    proposals: list[Proposal] = field(default_factory=list)

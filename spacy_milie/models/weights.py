@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import cast
 
 import torch
 from safetensors import SafetensorError, safe_open
@@ -10,15 +11,16 @@ from torch import Tensor
 
 from .base_model import load_base_model
 from .encoders import Encoder
-from .fast_model import FastModel
-from .heads import Heads
+from .fast.heads import Heads
+from .fast.model import FastModel
+from .iterative import IterativeModel
 
 FORMAT_VERSION = 1
 FILE_NAME = "milie.safetensors"
 PACKAGED_WEIGHTS = Path(__file__).parent.parent / "weights"
 
 
-def export_weights(model: FastModel, folder: Path, base_model: Path | None = None) -> None:
+def export_weights(model: IterativeModel, folder: Path, base_model: Path | None = None) -> None:
     encoder = _own_encoder(model)
     base = Encoder(**encoder.source)
     load_base_model(base, base_model)
@@ -47,7 +49,7 @@ def export_weights(model: FastModel, folder: Path, base_model: Path | None = Non
     partial.replace(folder / FILE_NAME)
 
 
-def load_weights(model: FastModel, folder: Path, base_model: str | None = None) -> None:
+def load_weights(model: IterativeModel, folder: Path, base_model: str | None = None) -> None:
     encoder = _own_encoder(model)
     path = folder / FILE_NAME
     try:
@@ -79,13 +81,17 @@ def load_weights(model: FastModel, folder: Path, base_model: str | None = None) 
     model.heads = heads
 
 
-def _own_encoder(model: FastModel) -> Encoder:
-    if not isinstance(model.tok2vec, Encoder):
+def takes_weights_file(model: IterativeModel) -> bool:
+    return isinstance(model, FastModel) and isinstance(model.tok2vec, Encoder)
+
+
+def _own_encoder(model: IterativeModel) -> Encoder:
+    if not takes_weights_file(model):
         raise ValueError(
-            "Weights files are for the encoder spacy-milie.Encoder.v1. With another tok2vec layer, "
-            "train the pipe (spacy train, or nlp.initialize) and save the whole pipeline."
+            "Weights files are for spacy-milie.FastModel.v1 on spacy-milie.Encoder.v1. With "
+            "another model, train the pipe (spacy train, or nlp.initialize) and save the pipeline."
         )
-    return model.tok2vec
+    return cast(Encoder, model.tok2vec)
 
 
 def _checksum(encoder: Encoder) -> float:

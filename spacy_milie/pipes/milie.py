@@ -2,30 +2,31 @@
 
 import os
 import threading
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import torch
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.training import Example, validate_examples, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Config, Model, Optimizer
 
-from ..decoding.drafts import decode, join_nary
-from ..decoding.water_filling import water_fill
-from ..models.fast_model import FastModel
-from ..models.weights import PACKAGED_WEIGHTS, load_weights
-from ..triples import Record, write_records
+from ..decoding.decoder import Decoder
+from ..models.hardware import one_thread_if_forked
+from ..models.iterative import IterativeModel
+from ..models.passage import Passage
+from ..models.weights import PACKAGED_WEIGHTS, load_weights, takes_weights_file
+from ..triples import Record, Triple, write_records
 from . import scoring  # noqa: F401  (registers the default scorer)
 from .lessons import make_lessons
 from .passages import DocWords
-from .records import make_records
+from .proposals import ask_proposer, check_proposal, place_proposal
+from .records import gather_records
 from .settings import Settings
 
 FORMAT_VERSION = 1
@@ -48,11 +49,16 @@ def make_milie(
     pathways: list[str] | str,
     threshold: float,
     max_triples: int | None,
+    proposer: Callable | None,
+    proposals: str,
+    binarise: bool | None,
     weights: str | None,
     base_model: str | None,
     scorer: Callable | None,
 ) -> "Milie":
-    settings = Settings(form, pathways, threshold, max_triples, weights, base_model)
+    settings = Settings(
+        form, pathways, threshold, max_triples, proposer, proposals, binarise, weights, base_model
+    )
     return Milie(nlp.vocab, model, name, settings=settings, scorer=scorer)
 
 
@@ -62,7 +68,7 @@ class Milie(TrainablePipe):
     Trained weights load on first use, unless `from_disk`, `from_bytes` or `initialize` came first.
     """
 
-    model: FastModel
+    model: IterativeModel
 
     def __init__(
         self, vocab: Vocab, model: Model, name: str, *, settings: Settings, scorer: Callable | None
@@ -74,37 +80,72 @@ class Milie(TrainablePipe):
 
     def load(self) -> None:
         """Load the weights now, if there are none yet."""
-        if os.getpid() != self._home_process:
-            # A worker of `n_process` has one core, and would hang on its parent's thread pool.
-            torch.set_num_threads(1)
+        one_thread_if_forked(self._home_process)
         with _LOADING:
             if not self.model.has_weights:
                 folder = Path(self.settings.weights or PACKAGED_WEIGHTS)
                 load_weights(self.model, folder, self.settings.base_model)
 
+    @property
+    def decoder(self) -> Decoder:
+        self.load()
+        settings, heads = self.settings, self.model.heads
+        return Decoder(
+            pathways=settings.pathways,
+            threshold=settings.threshold,
+            calibration=heads.calibration.tolist(),
+            chooser=heads.chooser.cpu().numpy(),
+            nary=settings.form == "nary",
+            binarise=self.model.needs_binarising
+            if settings.binarise is None
+            else settings.binarise,
+            proposals_only=settings.proposals == "replace",
+        )
+
     def predict(self, docs: Iterable[Doc]) -> list[list[Record]]:
-        docs = list(docs)
         words = [DocWords(doc, index) for index, doc in enumerate(docs)]
         passages = [passage for doc_words in words for passage in doc_words.passages()]
-        records: list[list[Record]] = [[] for _ in docs]
+        if self.settings.proposer:
+            ask_proposer(self.settings.proposer, words, passages)
+        if self.settings.proposals == "replace":
+            passages = [passage for passage in passages if passage.proposals]
+        return self._extract(words, passages, self.settings.max_triples)
+
+    def complete(
+        self,
+        *,
+        subject: Span | None = None,
+        predicate: Span | None = None,
+        object: Span | None = None,
+        claims: bool = False,
+    ) -> list[Triple]:
+        """The triples that finish one or two given slots, most confident first; `[]` rejects them.
+
+        Only facts, unless `claims` is set. The document is not changed.
+        """
+        given = {"subject": subject, "predicate": predicate, "object": object}
+        spans = {name: span for name, span in given.items() if span is not None}
+        words = DocWords(check_proposal(spans), 0)
+        passages = list(words.passages())
+        place_proposal(spans, passages)
+        chosen = [passage for passage in passages if passage.proposals]
+        (records,) = self._extract([words], chosen, None, proposals_only=True)
+        records.sort(key=lambda record: -record.confidence)
+        triples = [Triple(words.doc, record, words.text, 0) for record in records]
+        return [triple for triple in triples if claims or triple.asserted]
+
+    def _extract(
+        self, words: list[DocWords], passages: list[Passage], limit: int | None, **changes: Any
+    ) -> list[list[Record]]:
         if not passages:
-            return records
-        self.load()
-        decoder = partial(
-            decode,
-            pathways=self.settings.pathways,
-            threshold=self.settings.threshold,
-            calibration=self.model.heads.calibration.tolist(),
+            return [[] for _ in words]
+        decoder = replace(self.decoder, **changes)
+        found = self.model.decode(
+            [doc_words.doc for doc_words in words],
+            passages,
+            lambda scorer, batch: decoder(scorer, [passage.proposals for passage in batch]),
         )
-        nary = self.settings.form == "nary"
-        by_sentence: dict[tuple[int, tuple[int, int]], list[Record]] = defaultdict(list)
-        for passage, drafts in self.model.decode(docs, passages, decoder):
-            text = words[passage.doc_index].text
-            found = make_records(passage, join_nary(drafts) if nary else drafts, text, nary=nary)
-            by_sentence[passage.doc_index, passage.sent] += found
-        for (index, _), sentence_records in by_sentence.items():
-            records[index] += water_fill(sentence_records, self.settings.max_triples)
-        return records
+        return gather_records(words, found, nary=decoder.nary, max_triples=limit)
 
     def set_annotations(self, docs: Iterable[Doc], scores: Sequence[list[Record]]) -> None:
         for doc, records in zip(docs, scores, strict=True):
@@ -119,10 +160,10 @@ class Milie(TrainablePipe):
     ) -> None:
         """Start from the trained weights; from the base model if `from_scratch` is set.
 
-        A `tok2vec` layer of the user's own has no trained weights, and always starts from scratch.
+        Another architecture or `tok2vec` layer has no such weights, and always starts from scratch.
         """
         validate_get_examples(get_examples, "Milie.initialize")
-        if from_scratch or not self.model.has_own_encoder:
+        if from_scratch or not takes_weights_file(self.model):
             docs = [example.predicted for example in islice(get_examples(), 10)]
             self.model.start_untrained(docs, self.settings.base_model)
         else:

@@ -14,7 +14,8 @@ from spacy.tokens import Doc
 from ..decoding.protocol import Ints
 from ..models.passage import END, HEAD, START, Passage
 from ..words import Range, find_words
-from .layout import find_breaks, find_bullets, find_quotations
+from .headings import find_headings
+from .layout import blank_out_marks, find_breaks, find_bullets, find_quotations
 
 _LONGEST = 120  # words and punctuation marks; a longer sentence is read in windows
 _STRIDE = 64
@@ -30,7 +31,7 @@ class DocWords:
         self.doc = doc
         self.doc_index = doc_index
         self.text = doc.text
-        ranges = find_words(self.text)
+        ranges = find_words(blank_out_marks(self.text))
         self.words = [self.text[start:end] for start, end in ranges]
         self.starts, ends = np.array(ranges, dtype=np.int64).reshape(-1, 2).T
         columns = doc.to_array([IDX, DEP_ATTRIBUTE, POS_ATTRIBUTE, HEAD_ATTRIBUTE, SENT_START])
@@ -51,7 +52,8 @@ class DocWords:
         bullets = self._word_ranges(find_bullets(self.text))
         marks = {word for first, item in bullets for word in range(first, item)}
         items = {item for _, item in bullets}
-        breaks = self.starts.searchsorted(find_breaks(self.text)).tolist()
+        resumes = [*find_breaks(self.text), *find_headings(self.doc, self.text)]
+        breaks = self.starts.searchsorted(resumes).tolist()
         cuts = {0, len(self.words), *self._sentence_starts(), *breaks, *marks, *items}
         # What follows "The firm denies that:" or "If the tenant leaves:" is read after those words:
         # the next sentence, or every sentence of a list.

@@ -1,11 +1,33 @@
-"""Turn the decoder's word positions back into character offsets."""
+"""Turn drafts, whose slots are word positions, into each document's records."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
 from ..decoding.drafts import ASSERTED, REPORTED, Draft
+from ..decoding.water_filling import water_fill
 from ..models.passage import END, QUOTED, START, Passage
 from ..triples import STATUSES, Ranges, Record
 from ..words import join_ranges
+from .passages import DocWords
+
+
+def gather_records(
+    docs: Sequence[DocWords],
+    found: Iterable[tuple[Passage, list[Draft]]],
+    *,
+    nary: bool,
+    max_triples: int | None,
+) -> list[list[Record]]:
+    by_sentence: dict[tuple[int, tuple[int, int]], list[Record]] = defaultdict(list)
+    for passage, drafts in found:
+        text = docs[passage.doc_index].text
+        by_sentence[passage.doc_index, passage.sent] += make_records(
+            passage, drafts, text, nary=nary
+        )
+    records: list[list[Record]] = [[] for _ in docs]
+    for (index, _), of_sentence in by_sentence.items():
+        records[index] += water_fill(of_sentence, max_triples)
+    return records
 
 
 def make_records(
@@ -27,17 +49,24 @@ def make_records(
         )
 
     for draft in drafts:
-        if not passage.first_own <= max(draft.anchors) < passage.end_own:
+        if not draft.proposal and not passage.first_own <= max(draft.anchors) < passage.end_own:
+            continue
+        if any(len(slot) == 1 and passage.words[slot[0] - 1] in ".,;:" for slot in draft.slots):
             continue
         if passage.is_question and draft.status == ASSERTED:
             continue
         # The model reads one sentence, and the speaker of a quotation may be named in another.
         is_quoted = draft.status == ASSERTED and all(quoted[anchor] for anchor in draft.anchors)
+        given = (draft.proposal and draft.proposal.offsets) or (None,) * 3
+        subject, predicate, object_ = (
+            (offsets,) if offsets else ranges(slot)
+            for offsets, slot in zip(given, draft.slots, strict=True)
+        )
         yield Record(
             sent=passage.sent,
-            subject=ranges(draft.subject),
-            predicate=ranges(draft.predicate),
-            object=ranges(draft.object),
+            subject=subject,
+            predicate=predicate,
+            object=object_,
             attribution=ranges(draft.attribution),
             condition=ranges(draft.condition),
             core=ranges(draft.core),

@@ -6,26 +6,38 @@ from pathlib import Path
 
 import spacy
 from spacy.language import Language
-from spacy.tokens import DocBin
+from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 from spacy.training.corpus import walk_corpus
 from spacy.util import minibatch
+from spacy.vocab import Vocab
 
 _BATCHES_SORTED_TOGETHER = 20
 
 
 @spacy.registry.readers("spacy-milie.ParsedCorpus.v1")
-def create_parsed_corpus(path: Path) -> Callable[[Language], Iterator[Example]]:
+def create_parsed_corpus(
+    path: Path, show_parse: bool = True
+) -> Callable[[Language], Iterator[Example]]:
     """Unlike spaCy's reader it keeps the stored parse, which differs in its maker by language."""
 
     def read(nlp: Language) -> Iterator[Example]:
-        for file in walk_corpus(path, ".spacy"):
-            for reference in DocBin().from_disk(file).get_docs(nlp.vocab):
-                predicted = reference.copy()
-                predicted.user_data.clear()
-                yield Example(predicted, reference)
+        for reference in read_docs(path, nlp.vocab):
+            predicted = reference.copy() if show_parse else _tokens_only(reference)
+            predicted.user_data.clear()
+            yield Example(predicted, reference)
 
     return read
+
+
+def read_docs(path: Path, vocab: Vocab | None = None) -> Iterator[Doc]:
+    """The labelled sentences of a corpus file, or of a folder of them."""
+    for file in walk_corpus(path, ".spacy"):
+        yield from DocBin().from_disk(file).get_docs(Vocab() if vocab is None else vocab)
+
+
+def _tokens_only(doc: Doc) -> Doc:
+    return Doc(doc.vocab, [token.text for token in doc], [bool(t.whitespace_) for t in doc])
 
 
 @spacy.registry.batchers("spacy-milie.batch_by_length.v1")

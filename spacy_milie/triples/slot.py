@@ -5,6 +5,7 @@ from typing import Any
 from spacy.tokens import Doc, Span, Token
 
 from ..words import is_unspaced
+from .pronouns import resolve
 from .record import Ranges
 
 
@@ -58,17 +59,37 @@ class Slot:
         roots = (span.root for span in self.spans)
         return min(roots, key=lambda token: sum(1 for _ in token.ancestors), default=None)
 
+    @property
+    def resolved(self) -> Span | None:
+        """The name that a personal pronoun stands for; `None` in doubt, and for other slots."""
+        if len(self.offsets) != 1 or self._implied:
+            return None
+        span = self.doc.char_span(*self.offsets[0])
+        return None if span is None else resolve(span)
+
     def to_dict(self) -> dict[str, Any]:
-        return {"text": self.text, "core": self.core, "offsets": list(map(list, self.offsets))}
+        name = self.resolved
+        return {
+            "text": self.text,
+            "core": self.core,
+            "resolved": None if name is None else name.text,
+            "offsets": list(map(list, self.offsets)),
+        }
 
     def _spell(self, ranges: Ranges) -> str:
         text = self._implied
         for start, end in ranges:
-            part = self._source[start - self._source_start : end - self._source_start]
-            if text and (text == self._implied or not (is_unspaced(text[-1]) or is_unspaced(part))):
+            at = start - self._source_start
+            part = self._source[at : end - self._source_start]
+            if text and (text == self._implied or not self._is_attached(text[-1], at)):
                 text += " "
             text += " ".join(filter(None, map(str.strip, part.splitlines())))
         return text
+
+    def _is_attached(self, previous: str, at: int) -> bool:
+        # The comma of "Lyon[3], France" stays with its word.
+        follows_citation = self._source[at - 1 : at + 1] in ("],", "]'", "]’", "])")
+        return follows_citation or is_unspaced(previous) or is_unspaced(self._source[at])
 
     def __bool__(self) -> bool:
         return bool(self.offsets or self._implied)

@@ -9,12 +9,19 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from ..decoding.protocol import EMPTY, IMPLIED_WORDS, UNKNOWN, Channel
-from .layers import DISTANCES, TREE_RELATIONS, BiLSTM, distance_buckets, take_rows, tree_relations
+from ...decoding.protocol import EMPTY, IMPLIED_WORDS, UNKNOWN, Channel
+from ..iterative import BaseHeads
+from ..layers import (
+    DISTANCES,
+    TAG_ROWS,
+    TREE_RELATIONS,
+    BiLSTM,
+    distance_buckets,
+    take_rows,
+    tree_relations,
+)
 from .runs import IMPOSSIBLE
 
-# Tags are hashed, as every parser has its own set. One that training never saw adds nothing.
-TAG_ROWS = 4093
 _TAG_WIDTH = 48
 _RELATIONS = DISTANCES + TREE_RELATIONS
 _STATUSES = 4
@@ -47,12 +54,9 @@ class FullScores(NamedTuple):
     implied: Tensor
 
 
-class Heads(nn.Module):
-    calibration: Tensor
-
+class Heads(BaseHeads):
     def __init__(self, *, input_width: int, width: int, reader_width: int) -> None:
-        super().__init__()
-        self.settings = {"input_width": input_width, "width": width, "reader_width": reader_width}
+        super().__init__(width, input_width=input_width, width=width, reader_width=reader_width)
         self.dropout = nn.Dropout(0.15)
         self.project = nn.Linear(input_width, width)
         self.empty = nn.Parameter(torch.randn(width))
@@ -77,7 +81,6 @@ class Heads(nn.Module):
             nn.GELU(),
             nn.Linear(width, 1 + _STATUSES + len(IMPLIED_WORDS)),
         )
-        self.register_buffer("calibration", torch.tensor([1.0, 0.0]))
         # A channel that the labels never teach stays empty.
         marker = nn.Linear(reader_width, 3 * len(Channel))
         nn.init.zeros_(marker.weight)

@@ -6,11 +6,11 @@ import numpy as np
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from ..decoding.protocol import EMPTY, Channel
+from ...decoding.protocol import EMPTY, Channel
+from ..targets import Target
 from .runs import log_partition, marks_score
 from .sampling import sample_false_states, sample_questions
 from .scorer import BatchScorer
-from .targets import Target
 
 _ANCHOR_WEIGHT = 0.4
 _STATUS_WEIGHT = 2.0
@@ -20,13 +20,17 @@ _CHANNEL_WEIGHTS = np.array(
 )
 
 
-def batch_loss(scorer: BatchScorer, targets: Sequence[Sequence[Target]]) -> Tensor:
+def batch_loss(
+    scorer: BatchScorer, targets: Sequence[Sequence[Target]], *, negatives: bool
+) -> Tensor:
     """Summed over the passages, each of which has a list of targets."""
     size = scorer.size
     questions = [
         ((passage, *given), slot, list(anchors))
         for passage, (triples, length) in enumerate(zip(targets, scorer.lengths, strict=True))
-        for (given, slot), anchors in sample_questions([t.anchors for t in triples], length).items()
+        for (given, slot), anchors in sample_questions(
+            [t.anchors for t in triples], length, negatives=negatives
+        ).items()
     ]
     states, slots = (np.array([question[column] for question in questions]) for column in (0, 1))
     answers = np.zeros((len(questions), size), dtype=bool)
@@ -40,7 +44,9 @@ def batch_loss(scorer: BatchScorer, targets: Sequence[Sequence[Target]]) -> Tens
         return loss
     true_states = np.array([(passage, *target.anchors) for passage, target in true])
     false_states = sample_false_states(states, slots, logits.detach().cpu().numpy(), answers)
-    scores = scorer.full_scores(np.concatenate([true_states, false_states]))
+    scores = scorer.full_scores(
+        np.concatenate([true_states, false_states]) if negatives else true_states
+    )
     loss += _binary_loss(scores.holds, scorer.tensor(np.arange(len(scores.holds)) < len(true)))
 
     runs, _, status, implied = (column[: len(true)] for column in scores)

@@ -6,10 +6,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..decoding.protocol import Floats, Ints, Readings
-from .hardware import common_size
-from .heads import TAG_ROWS, FullScores, Heads, Words
-from .passage import DEP, HEAD, POS, Passage
+from ...decoding.protocol import UNKNOWN, Floats, Ints, Positions, Readings
+from ..anchors import Ranking
+from ..hardware import common_size
+from ..layers import TAG_ROWS
+from ..passage import DEP, HEAD, POS, Passage
+from .heads import FullScores, Heads, Words
 from .runs import best_marks, log_partition, marks_score
 
 # Bounds the memory of reading full states, in states times positions.
@@ -28,7 +30,7 @@ class BatchScorer:
         for row, passage in zip(columns, passages, strict=True):
             row[1 : len(passage.words) + 1] = passage.features[:, [DEP, POS, HEAD]]
         tags = np.dstack([columns[..., :2] % TAG_ROWS, places + 1])
-        self._heads = heads
+        self._heads, self._passages = heads, passages
         self._context = heads(
             Words(vectors, *map(self.tensor, (tags, columns[..., 2], self.lengths + 1)))
         )
@@ -49,6 +51,23 @@ class BatchScorer:
     def full_scores(self, states: Ints) -> FullScores:
         scores = self._heads.read(self._context, self.tensor(_padded(states)))
         return FullScores(*(column[: len(states)] for column in scores))
+
+    def summaries(self) -> Floats:
+        words = self._context.as_key.float().masked_fill(self._context.padding[..., None], 0)
+        return (words.sum(dim=1) / self._context.sizes[:, None]).cpu().numpy()
+
+    def anchor_of(self, passage: int, slot: int, words: Positions) -> int:
+        ranking = Ranking(self._passages[passage])
+        if ranking.is_sure(words):
+            return ranking(words, slot)[0]
+        asked = np.array([1] if slot == 1 else [0, 2])
+        chances = self.next_anchors(np.array([[passage, *[UNKNOWN] * 3]] * len(asked)), asked)
+        # Of "the owner of the mill", either noun can be an object; the first heads the phrase.
+        likely = chances.max(axis=0)[words]
+        return words[(likely >= likely.max() / 2).argmax()]
+
+    def words_of(self, passage: int, anchor: int) -> Positions:
+        return [anchor] if anchor else []
 
     def next_anchors(self, states: Ints, slots: Ints) -> Floats:
         return self.anchor_logits(states, slots).sigmoid().cpu().numpy()

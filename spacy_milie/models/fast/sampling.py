@@ -7,8 +7,8 @@ from itertools import permutations
 
 import numpy as np
 
-from ..decoding.protocol import UNKNOWN, Floats, Ints
-from .anchors import Anchors
+from ...decoding.protocol import UNKNOWN, Floats, Ints
+from ..anchors import Anchors
 
 Question = tuple[tuple[int, ...], int]  # the given anchors, and the slot that is asked for
 
@@ -16,7 +16,9 @@ _CORRUPTED_PARTIAL = 8
 _CORRUPTED_FULL = 3
 
 
-def sample_questions(triples: Sequence[Anchors], length: int) -> dict[Question, set[int]]:
+def sample_questions(
+    triples: Sequence[Anchors], length: int, *, negatives: bool = True
+) -> dict[Question, set[int]]:
     """Every step of every pathway with its answers, and corrupted steps with none."""
     answers: dict[Question, set[int]] = defaultdict(set)
     for slot in range(3):
@@ -27,7 +29,7 @@ def sample_questions(triples: Sequence[Anchors], length: int) -> dict[Question, 
             for slot in order:
                 answers[tuple(state), slot].add(triple[slot])
                 state[slot] = triple[slot]
-    for _ in range(_CORRUPTED_PARTIAL):
+    for _ in range(_CORRUPTED_PARTIAL if negatives else 0):
         asked, changed, kept = random.sample(range(3), 3)
         state = list(random.choice(triples)) if triples else [random.randint(0, length)] * 3
         state[changed] = _corrupt(state, changed, triples, length)

@@ -1,0 +1,1 @@
+"""Writers and display: triples to tables, graphs and pages."""

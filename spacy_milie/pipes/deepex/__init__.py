@@ -1,0 +1,1 @@
+"""The `deepex` pipe: extraction with a pretrained encoder and no labels."""
