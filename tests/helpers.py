@@ -1,6 +1,8 @@
 from pathlib import Path
 
-from spacy_milie.triples import read_triples
+import spacy
+
+from spacy_milie.triples import Record, read_triples, write_records
 
 ROOT = Path(__file__).parent.parent
 TEXT = "Kestrel Foods opened a bakery in Leeds. The owner denied that it polluted the river."
@@ -8,6 +10,22 @@ TEXT = "Kestrel Foods opened a bakery in Leeds. The owner denied that it pollute
 
 def words(triples):
     return [(t.subject.text, t.predicate.text, t.object.text) for t in triples]
+
+
+def labelled(text, *triples, nlp=None, **fields):
+    """A document with these triples, each three strings of the text, whatever a model would say."""
+    doc = (nlp or spacy.blank("en"))(text)
+    records, at = [], 0
+    for slots in triples:
+        at = start = text.index(slots[0], at)
+        ranges = []
+        for slot in slots:
+            at = text.index(slot, at)
+            ranges.append(((at, at + len(slot)),) if slot else ())
+            at += len(slot)
+        records.append(Record((start, at), *ranges, **fields))
+    write_records(doc, records)
+    return doc
 
 
 def everything(doc):

@@ -10,11 +10,11 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_milie.decoding.drafts import decode
+from spacy_milie.decoding.decoder import Decoder
 from spacy_milie.decoding.pathways import PATHWAYS, search
-from spacy_milie.decoding.protocol import UNKNOWN, Channel, Readings
+from spacy_milie.decoding.protocol import UNKNOWN, Channel, Proposal, Readings
 from spacy_milie.decoding.water_filling import water_fill
-from spacy_milie.models.runs import best_marks, log_partition, marks_score
+from spacy_milie.models.fast.runs import best_marks, log_partition, marks_score
 
 
 class Oracle:
@@ -24,6 +24,15 @@ class Oracle:
         self.passages, self.marks, self.status = passages, marks or {}, status
         self.lengths = np.full(len(passages), length)
         self.asked = Counter()
+
+    def summaries(self):
+        return np.eye(len(self.passages))
+
+    def anchor_of(self, passage, slot, words):
+        return words[-1]
+
+    def words_of(self, passage, anchor):
+        return [anchor]
 
     def next_anchors(self, states, slots):
         chances = np.zeros((len(states), self.lengths[0] + 1), dtype=np.float32)
@@ -47,7 +56,7 @@ class Oracle:
 
 
 def drafts_of(oracle):
-    return decode(oracle, pathways=PATHWAYS, threshold=0.1, calibration=[1, 0])[0]
+    return Decoder(threshold=0.1)(oracle)[0]
 
 
 anchors = st.tuples(*[st.integers(0, 6)] * 3)
@@ -113,6 +122,45 @@ def test_a_verb_that_is_a_claim_gives_no_fact_beside_it():
 
     drafts = drafts_of(TwoMinds([{(1, 2, 3): 0.9, (1, 2, 4): 0.5, (1, 5, 6): 0.5}]))
     assert [draft.anchors for draft in drafts] == [(1, 2, 3), (1, 5, 6)]
+
+
+def test_each_passage_takes_the_pathway_that_the_chooser_gives_it():
+    chooser = np.zeros((6, 3))
+    chooser[PATHWAYS.index("ops"), 0] = chooser[PATHWAYS.index("pso"), 1] = 1
+    oracle = Oracle([{(1, 2, 3): 0.9}] * 2)
+    drafts = Decoder("dynamic", chooser=chooser)(oracle)
+    assert [(d.votes, round(d.confidence, 2)) for (d,) in drafts] == [(1, 0.9)] * 2
+    assert [
+        question[-1] for question in sorted(oracle.asked, key=lambda q: (q[0], -q.count(-1)))
+    ] == [2, 1, 0, 1, 0, 2]
+
+
+@given(
+    st.dictionaries(
+        st.permutations(range(1, 7)).map(lambda p: tuple(p[:3])), st.just(1), max_size=5
+    ),
+    anchors,
+    st.sets(st.integers(0, 2), min_size=1, max_size=2),
+)
+def test_a_proposal_gets_exactly_the_triples_that_fit_it(triples, wanted, given):
+    words = tuple([max(wanted[slot], 1)] if slot in given else [] for slot in range(3))
+    (drafts,) = Decoder(proposals_only=True)(Oracle([triples]), [[Proposal(words)]])
+    fitting = {t for t in triples if all(words[slot] == [t[slot]] for slot in given)}
+    assert {draft.anchors for draft in drafts} == fitting
+
+
+def test_binarising_asks_for_the_predicate_of_each_argument():
+    class Reluctant(Oracle):
+        """It finds the second triple only when it is given both ends."""
+
+        def next_anchors(self, states, slots):
+            chances = super().next_anchors(states, slots)
+            chances[:, [4, 5]] *= (states[:, 3] == 5)[:, None]
+            return chances
+
+    oracle = Reluctant([{(1, 2, 3): 1, (1, 4, 5): 1}], marks={Channel.ARGUMENTS: [5]})
+    assert len(Decoder()(oracle)[0]) == 1
+    assert [d.anchors for d in Decoder(binarise=True)(oracle)[0]] == [(1, 2, 3), (1, 4, 5)]
 
 
 def test_water_filling_takes_votes_before_confidence():

@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 import spacy
 from hypothesis import given
@@ -31,6 +33,42 @@ def test_layout_breaks_cut_and_hard_wraps_do_not(newline):
     assert found == ["Mill Sold", "Jo sold the mill .", "It is old", "It leaks"]
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Early life\nShe was born in a village in Kent.",
+            ["Early life", "She was born in a village in Kent ."],
+        ),
+        ("Annual Report\nBees make honey.", ["Annual Report", "Bees make honey ."]),
+        ("Go.\n# Mill sold\nJo left", ["Go .", "Mill sold", "Jo left"]),
+        ("Mill\n====\nit leaks", ["Mill", "it leaks"]),
+        ("历史\n这家银行收购了一家公司。", ["历 史", "这 家 银 行 收 购 了 一 家 公 司 。"]),
+        ("Jo left.[1][2] Al[note 3] set a[0].", ["Jo left .", "Al set a [ 0 ] ."]),
+        (
+            "Jo denied that\nNorvex had bribed the town's officials",
+            ["Jo denied that Norvex had bribed the town 's officials"],
+        ),
+        (
+            "The firm bought\nHalvard Steel for ten million pounds",
+            ["The firm bought Halvard Steel for ten million pounds"],
+        ),
+    ],
+)
+def test_headings_and_citation_marks(text, expected):
+    assert [" ".join(passage.words) for passage in passages(NLP(text))] == expected
+
+
+@given(st.integers(25, 90))
+def test_no_width_of_wrapping_makes_a_heading(width):
+    text = (
+        "Northern Mills Limited Chairman John Smith visited The Hague in May. Police say Norvex "
+        "Holdings paid Oda Venn and Ilsa Marrow. Critics of The Times doubt Halvard Steel."
+    )
+    wrapped = passages(NLP(textwrap.fill(text, width)))
+    assert [p.words for p in wrapped] == [p.words for p in passages(NLP(text))]
+
+
 def test_a_wrapped_line_that_starts_like_a_list_item_stays_in_its_sentence():
     assert find_bullets("Sie kam\n– wie immer –\nerst am\n3. Oktober an") == []
     assert len(find_bullets("Steps:\n1. Stir\n2. Bake\n\n3) Eat")) == 3
@@ -59,6 +97,7 @@ def test_a_lead_in_reaches_its_whole_list_and_no_further():
         ("„Es tropft“, sagte Jo. »Ja«, sagte Al.", ["„Es tropft“", "»Ja«"]),
         ("‘It can’t last. Go.’ The boys’ boat left in the '90s.", ["‘It can’t last. Go.’"]),
         ("“It leaks.\nIt sags.\n\nWe left.", ["“It leaks.\nIt sags."]),
+        ("Jo wrote\n> It leaks.\n> 5 is more", ["> It leaks."]),
         ('他说"好。"我走了。', ['"好。"']),
     ],
 )

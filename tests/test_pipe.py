@@ -119,6 +119,18 @@ def test_every_sentence_of_a_quotation_is_a_claim(nlp):
     assert {triple.subject.text for triple in doc._.triples} == {"Lund", "The mayor"}
 
 
+def test_layout_reads_as_clean_text_does(nlp):
+    clean = "The mill in Lyon makes paper. It hired six clerks. The owner sold the barn."
+    saved = (
+        "Early years\nThe mill in Lyon[3] makes\npaper.[4][5] It hired six\u00a0clerks.\n"
+        "## The end\nThe owner sold the barn.[citation needed]"
+    )
+    doc = nlp(saved)
+    assert doc.text == saved
+    found = [tuple(slot.replace("\u00a0", " ") for slot in slots) for slots in words(doc._.triples)]
+    assert found == words(nlp(clean)._.triples)
+
+
 def test_a_list_of_200_names_gives_no_flood(with_pipe):
     names = [
         f"{first} {last}son"
@@ -173,6 +185,9 @@ def test_threshold(with_pipe):
         ({"pathways": ["sso"]}, "'spo', 'sop'"),
         ({"pathways": "spo"}, "a list of"),
         ({"pathways": []}, "one or more"),
+        ({"pathways": "dyn"}, "or 'dynamic'"),
+        ({"proposals": "only"}, "'add', 'replace'"),
+        ({"proposals": "replace"}, "needs a proposer"),
         ({"threshold": 30}, "from 0 to 1"),
         ({"max_triples": 0}, "1 or more"),
     ],

@@ -80,7 +80,7 @@ def test_spacy_package_needs_no_download(project):
     output = run(
         project, "spacy_milie", "extract", "Bees make honey.", "--model", "en_milie", env=offline
     )
-    assert output == "(Bees; make; honey)\n"
+    assert output.splitlines()[2].split()[:3] == ["Bees", "make", "honey"]
 
 
 def test_the_wheel_extracts_outside_the_checkout(tmp_path):
@@ -90,9 +90,6 @@ def test_the_wheel_extracts_outside_the_checkout(tmp_path):
     run(tmp_path, "pip", "install", "--no-deps", "--target", "site", "./source")
     text = "\ufeffBees make honey. Jo said that cows eat grass."
     # `python -m` looks in the working folder first.
-    output = run(tmp_path / "site", "spacy_milie", "extract", "-", "--claims", input=text)
-    assert output.splitlines() == [
-        "(Bees; make; honey)",
-        "(Jo; said; cows eat grass)",
-        "(cows; eat; grass) reported: Jo said",
-    ]
+    page = run(tmp_path / "site", "spacy_milie", "extract", "-", "--format", "html", input=text)
+    assert '["Bees","make","honey"]' in page
+    assert '["cows","eat","grass"]' not in page

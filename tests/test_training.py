@@ -11,7 +11,8 @@ from thinc.api import Adam, fix_random_seed
 from transformers import BertConfig, BertModel, BertTokenizer
 
 from spacy_milie.decoding.protocol import UNKNOWN
-from spacy_milie.models.sampling import sample_questions
+from spacy_milie.models.fast.sampling import sample_questions
+from spacy_milie.models.weights import export_weights
 from spacy_milie.training.convert import labelled_docs
 from spacy_milie.training.labels import read_labels
 from spacy_milie.training.optimizer import FusedAdamW
@@ -40,7 +41,7 @@ def tiny_encoder(tmp_path_factory):
     return str(folder)
 
 
-def overfit(nlp, folder, transformer_of):
+def overfit(nlp, folder, transformer_of, steps=150, least=0.9):
     """The pipe learns the labels, the transformer learns with it, and both can be saved."""
     fix_random_seed(0)
     examples = [
@@ -49,10 +50,10 @@ def overfit(nlp, folder, transformer_of):
     nlp.initialize(lambda: examples)
     weights = transformer_of(nlp).encoder.layer[0].output.dense.weight
     before, optimizer = weights.detach().clone(), Adam(0.006)
-    for _ in range(150):
+    for _ in range(steps):
         nlp.update(examples, sgd=optimizer)
     assert not torch.equal(before, weights)
-    assert nlp.evaluate(examples)["triples_f"] > 0.9
+    assert nlp.evaluate(examples)["triples_f"] > least
     nlp.to_disk(folder)
     text = SENTENCES[3].text
     assert everything(spacy.load(folder)(text)) == everything(nlp(text))
@@ -77,6 +78,17 @@ def test_transformer_listener(tiny_encoder, tmp_path):
     nlp.add_pipe("milie", config={"model": {"tok2vec": listener, **SMALL_HEADS}})
     overfit(nlp, tmp_path, lambda _: shared.model.transformer)
     assert nlp("")._.triples == []
+
+
+def test_the_papers_model(tiny_encoder, tmp_path):
+    config = spacy.util.load_config(ROOT / "configs/paper.cfg")["components"]["milie"]["model"]
+    config["tok2vec"] |= {"name": tiny_encoder, "layers": 1, "dropout": 0.0}
+    nlp = spacy.blank("en")
+    pipe = nlp.add_pipe("milie", config={"model": config})
+    # Tags cannot hold the labels that have gaps or implied words.
+    overfit(nlp, tmp_path, lambda _: pipe.model.tok2vec.wrapper.transformer, 300, least=0.4)
+    with pytest.raises(ValueError, match="Weights files are for"):
+        export_weights(pipe.model, tmp_path)
 
 
 def test_the_fused_optimizer_is_adamw():

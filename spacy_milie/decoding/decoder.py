@@ -97,7 +97,7 @@ class Decoder:
         """Full states with their drafts, most confident first."""
         # Reading is the dear step, and can only lower a score.
         hopeful = calibrate(found.support, self.calibration) >= self.threshold
-        states, votes, support = (column[hopeful] for column in found)
+        states, votes, support = found.states[hopeful], found.votes[hopeful], found.support[hopeful]
         if not len(states):
             return
         readings = scorer.read(states)

@@ -31,7 +31,7 @@ def run_on_ray(extractor: Extractor, tasks: Tasks, jobs: int) -> Results:
     """Files are read here, so that the cluster needs no access to them."""
     with _connected():
         # The object store spills to disk, so the driver's memory stays level.
-        blocks = [
+        blocks: list[Any] = [
             ray.put(pa.table({"key": [key], "batch": [pickle.dumps(batch)]}))
             for key, batch in tasks
         ]
@@ -58,26 +58,30 @@ def _connected() -> Iterator[None]:
     if ray.is_initialized():
         yield
         return
+    quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
     logging.getLogger("ray.data").setLevel(logging.ERROR)
-    try:
-        if os.environ.get("RAY_ADDRESS", "local") == "local":
-            start_private_ray()
-        else:
-            ray.init(logging_level=logging.ERROR, log_to_driver=False)
-        yield
-    finally:
-        ray.shutdown()
+    # For the whole run: Ray Data reads this again when it starts its own usage collection.
+    with mock.patch.dict(os.environ, RAY_USAGE_STATS_ENABLED="0"):
+        try:
+            if os.environ.get("RAY_ADDRESS", "local") != "local":
+                ray.init(**quiet)
+                yield
+            else:
+                with _on_loopback_only():
+                    ray.init("local", include_dashboard=False, **quiet)
+                    yield
+        finally:
+            ray.shutdown()
 
 
-def start_private_ray() -> None:
-    """On loopback only, and with no request to anywhere else."""
-    settings = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+@contextmanager
+def _on_loopback_only() -> Iterator[None]:
     with (
-        mock.patch.dict(os.environ, settings),
-        # Despite the variable's name, this is what keeps Ray on loopback on every system.
+        # Despite its name, this is what keeps Ray on loopback on every system.
+        mock.patch.dict(os.environ, RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0"),
         mock.patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
         # Even with reporting and the dashboard off, this server asks the clouds' metadata
         # addresses where it runs, and Ray has no setting against that.
         mock.patch("ray._private.node.Node.start_api_server"),
     ):
-        ray.init("local", include_dashboard=False, logging_level=logging.ERROR, log_to_driver=False)
+        yield

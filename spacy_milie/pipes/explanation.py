@@ -23,7 +23,7 @@ def explain(pipe: Milie, doc: Doc) -> str:
         (passage,) = batch
         pathways, taken = decoder.pathways_of(scorer)
         lines = [" ".join(words.text[slice(*passage.sent)].split())]
-        for pathway in pathways if taken is None else [pathways[taken.argmax()]]:
+        for pathway in pathways if taken is None else [pathways[int(taken.argmax())]]:
             lines += ["", pathway, *_tree(scorer, passage, [0, *[UNKNOWN] * 3], pathway)]
         found = zip(batch, decoder(scorer), strict=True)
         limit = pipe.settings.max_triples

@@ -13,6 +13,7 @@ _HEADING = regex.compile(r"[\p{Lu}\p{Lo}\d].{0,99}(?<=[\w)?])")
 _FIRST_WORD = regex.compile(r"[\"“„«'‘]?([\p{Lu}\p{Lo}\d]\w*)")
 _SENTENCE_END = regex.compile(r"(?r)[.!?。！？؟=-][\"”“»'’)]*(?:\[\w+\])*$")
 _NARROWEST_WRAP = 40
+_SMALL_WORDS = {"a", "an", "and", "at", "for", "in", "of", "on", "the", "to", "de", "der", "und"}
 
 
 def find_headings(doc: Doc, text: str) -> Iterator[int]:
@@ -31,14 +32,15 @@ def _is_heading(doc: Doc, line: regex.Match[str], following: regex.Match[str]) -
     next_word = _FIRST_WORD.match(after)
     if not next_word or not _HEADING.fullmatch(words):
         return False
-    span = doc.char_span(*line.span(1), alignment_mode="expand")
+    span = doc.char_span(line.start(1), line.end(1), alignment_mode="expand")
     assert span is not None
     if words.lower() == words.upper():  # a script without capitals
         next_length = 1 if is_unspaced(after) else len(next_word[1])
         return len(words) + next_length < len(after) / 2
-    is_title = all(not word.islower() for word in words.split() if len(word) > 3)
-    # A wrapped line is full: the next word would not have fitted on it.
-    width = max(0.8 * len(after), _NARROWEST_WRAP * is_title)
+    is_title = all(not word.islower() or word in _SMALL_WORDS for word in words.split())
+    # A wrapped line is full: the next word would not have fitted on it. A line that ends a
+    # sentence need not be, and so does not tell the width.
+    width = max(0.8 * len(after), _NARROWEST_WRAP * (is_title and bool(_SENTENCE_END.match(after))))
     if len(words) + len(next_word[1]) >= width:
         return False
     if span[-1].is_lower and (span[-1].is_stop or _has_verb(span[-1:])):

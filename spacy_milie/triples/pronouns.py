@@ -68,17 +68,45 @@ def _by_rule(pronoun: Token) -> Span | None:
     gender = _GENDERS.get(pronoun.lower_)
     if not gender or pronoun.dep_ in ("", "poss") or _has_personal_subject(pronoun):
         return None
-    rivals: set[str] = set()
-    for token in _words_before(pronoun):
-        if _QUOTE.search(token.text) or _GENDERS.get(token.lower_, gender) != gender:
+    rivals: list[Token] = []
+    is_quoted = False
+    before = _words_before(pronoun)
+    for token in before:
+        if _GENDERS.get(token.lower_, gender) != gender:
             return None
-        if token.ent_type_ in PERSON_LABELS and token.dep_ in _SUBJECTS:
-            name = entity_at(token)
-            is_alone = not token.conjuncts and rivals <= {word.text for word in name}
-            return name if is_alone and not _is_outranked(token, name) else None
-        if _may_be_a_person(token):
-            rivals.add(token.text)
+        is_quoted ^= bool(_QUOTE.search(token.text))
+        is_subject = token.dep_ in _SUBJECTS and token.i < token.head.i and not is_quoted
+        if is_subject and token.lower_ in _GENDERS:
+            # The same pronoun as the subject again is the same person, unless another acted since.
+            rivals = [rival for rival in rivals if rival.dep_ in _SUBJECTS]
+        elif is_subject and _is_bare_name(token):
+            name = _name_at(token)
+            if token.ent_type_ in PERSON_LABELS:
+                others = _outranking(token)
+            elif pronoun.dep_ in _SUBJECTS:
+                # Often a person all the same, but any earlier person is likelier.
+                others = (t for t in before if _may_be_a_person(t) or t.lower_ in _GENDERS)
+            else:
+                return None
+            words = {word.text for word in name}
+            is_alone = all(other.text in words for other in (*rivals, *others))
+            return name if is_alone and not token.conjuncts else None
+        elif _may_be_a_person(token):
+            rivals.append(token)
     return None
+
+
+def _is_bare_name(token: Token) -> bool:
+    return token.pos_ == "PROPN" and all(left.dep_ != "det" for left in token.lefts)
+
+
+def _name_at(head: Token) -> Span:
+    if head.ent_type_:
+        return entity_at(head)
+    start = head.i
+    while start and head.doc[start - 1].dep_ == "compound" and head.doc[start - 1].is_title:
+        start -= 1
+    return head.doc[start : head.i + 1]
 
 
 def _words_before(token: Token) -> Iterator[Token]:
@@ -100,15 +128,12 @@ def _has_personal_subject(pronoun: Token) -> bool:
     )
 
 
-def _is_outranked(subject: Token, name: Span) -> bool:
+def _outranking(subject: Token) -> Iterator[Token]:
     """In "Al said that Jo left. He …", Jo is the nearer subject but not the likelier one."""
-    before = subject.doc[subject.sent.start : name.start]
-    return any(
-        token.head != subject
-        and token.text not in name.text
-        and (_may_be_a_person(token) or (token.lower_ in _GENDERS and token.dep_ != "poss"))
-        for token in before
-    )
+    for token in subject.doc[subject.sent.start : subject.i]:
+        is_pronoun = token.lower_ in _GENDERS and token.dep_ != "poss"
+        if token.head != subject and (is_pronoun or _may_be_a_person(token)):
+            yield token
 
 
 def _may_be_a_person(token: Token) -> bool:
@@ -116,9 +141,14 @@ def _may_be_a_person(token: Token) -> bool:
         return False
     if token.pos_ == "PROPN":
         # The recogniser takes many an unknown person for a company.
-        is_actor = token.dep_ in _SUBJECTS and all(left.dep_ != "det" for left in token.lefts)
-        return is_actor or token.ent_type_ in ("", *PERSON_LABELS)
+        is_doubtful = token.dep_ in _SUBJECTS or not token.ent_type_
+        return token.ent_type_ in PERSON_LABELS or (is_doubtful and _is_bare_name(token))
     # "was a painter" and "worked as a clerk" bring in nobody new.
     describes = token.dep_ in ("attr", "appos", "oprd") or token.head.lower_ == "as"
     describes |= token.dep_ == "conj" and token.head.dep_ in ("attr", "appos")
-    return token.tag_ == "NN" and not describes and bool(_MAY_BE_A_PERSON.fullmatch(token.lower_))
+    is_aside = token.dep_ == "pobj" and token.head.lower_ not in ("by", "to", "with", "for")
+    return (
+        token.tag_ == "NN"
+        and not (describes or is_aside)
+        and bool(_MAY_BE_A_PERSON.fullmatch(token.lower_))
+    )

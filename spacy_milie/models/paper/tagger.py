@@ -88,7 +88,8 @@ def mark(passage: Passage, given: Given) -> tuple[Passage, Ints]:
     edges = sorted(
         (edge - 1, edge == run[0], symbol)
         for symbol, run in zip(MARKS, given, strict=True)
-        for edge in run or ()
+        if run
+        for edge in run
     )
     words = list(passage.words)
     for place, _, symbol in reversed(edges):

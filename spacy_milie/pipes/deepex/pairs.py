@@ -88,7 +88,8 @@ def _subjects(verb: Token) -> list[Token]:
 
 
 def _predicate(role: Token, path: list[Token]) -> tuple[set[Token], set[Token], Token | None]:
-    required, optional = set(path), set()
+    required = set(path)
+    optional: set[Token] = set()
     for token in path or [role]:
         required.update(_children(token, roles.AUXILIARIES))
         optional.update(c for c in _children(token, roles.ADVERBS) if c.pos_ == "ADV")

@@ -17,7 +17,7 @@ def find_phrases(sentence: Span, spans_key: str | None, *, mended: bool) -> list
             "deepex needs noun phrases. Put a parser before it, or put spans in doc.spans[KEY] "
             'and name them: nlp.add_pipe("deepex", config={"spans_key": KEY}).'
         )
-    if not mended and sentence.doc.noun_chunks_iterator:
+    if not mended and sentence.vocab.get_noun_chunks:
         return list(sentence.noun_chunks)
     return [noun_phrase(token) for token in sentence if _heads_argument(token)]
 

@@ -13,6 +13,8 @@ from .pairs import Pair
 from .phrases import first_conjunct
 from .status import Cues
 
+Offer = tuple[Positions, set[int]]  # the words that a predicate may have, and those that it must
+
 
 class Plan(NamedTuple):
     pair: Pair
@@ -36,52 +38,65 @@ class Planner:
         self._negating = {*self._cues.negating, *marked}
 
     def plan(self, pair: Pair) -> Plan | None:
-        """`None` if the pair has no words to offer, or could lose a negation."""
+        """`None` if the pair has no words to offer, could lose a negation, or is only supposed."""
         subject, object_ = self._positions(pair.subject), self._positions(pair.object)
         if not subject or not object_ or not set(subject).isdisjoint(object_):
             return None
         if not self._passage.first_own <= max(*subject, *object_) < self._passage.end_own:
             return None
-        forwards = subject[0] < object_[0]
-        first, second = (subject, object_) if forwards else (object_, subject)
-        between = range(first[-1] + 1, second[0])
-        negating = self._negating.difference(subject, object_)
-        if pair.required is None:
-            words = [w for w in between if self._passage.words[w - 1][0].isalnum()]
-            required = negating if self._cues.are_known else set(words)
-            if not required.issubset(words):
-                return None
-            words = words if forwards else words[::-1]
-        else:
-            required, optional = (set(self._positions(t)) for t in (pair.required, pair.optional))
-            if not self._outside:
-                required, optional = required.intersection(between), optional.intersection(between)
-            if not self._cues.are_known:
-                required |= optional
-            own = {*pair.path, pair.subject.root, pair.object.root}
-            shared = {first_conjunct(token) for token in own} | {
-                token.head for token in own if token.dep_ == "conj"
-            }
-            for word in negating - required:
-                token = self._tokens[word - 1]
-                # In "no longer", the negation hangs on the adverb.
-                modifier = token.head if token.head.pos_ in ("ADV", "PART") else token
-                if modifier.head in own or token.head in own:
-                    required |= {word, *self._positions([modifier])}
-                elif modifier.head in shared:
-                    return None  # in "did not buy or sell" it is shared, in "not red but blue" not
-            last = self._positions([pair.last] if pair.last else [])
-            words = sorted(
-                (required | optional).difference(subject, object_), key=lambda w: (w in last, w)
-            )
-        if not words and not pair.implied:
+        offer = self._offer_between if pair.required is None else self._offer_from_tree
+        offered = offer(pair, subject, object_)
+        if offered is None or not (offered[0] or pair.implied):
             return None
-        ends = (
-            self._positions([span.root]) or own_words
-            for span, own_words in ((pair.subject, subject), (pair.object, object_))
-        )
-        start, goal = (positions[-1] for positions in ends)
-        return Plan(pair, subject, object_, Route(start, goal, words, frozenset(required)))
+        start = (self._positions([pair.subject.root]) or subject)[-1]
+        goal = (self._positions([pair.object.root]) or object_)[-1]
+        return Plan(pair, subject, object_, Route(start, goal, offered[0], frozenset(offered[1])))
+
+    def _offer_between(self, pair: Pair, subject: Positions, object_: Positions) -> Offer | None:
+        words = [w for w in _between(subject, object_) if self._passage.words[w - 1][0].isalnum()]
+        negating = self._negating.difference(subject, object_)
+        if not negating.issubset(words):
+            return None
+        required = negating if self._cues.are_known else set(words)
+        return words if subject < object_ else words[::-1], required
+
+    def _offer_from_tree(self, pair: Pair, subject: Positions, object_: Positions) -> Offer | None:
+        supposing = (self._tokens[word - 1] for word in self._cues.supposing)
+        if any(token.dep_ in ("mark", "cp") and token.head in pair.path for token in supposing):
+            return None
+        required, optional = (set(self._positions(t or ())) for t in (pair.required, pair.optional))
+        if not self._outside:
+            between = set(_between(subject, object_))
+            required, optional = required & between, optional & between
+        if not self._cues.are_known:
+            required |= optional
+        negating = self._negations_of(pair, self._negating.difference(subject, object_, required))
+        if negating is None or (negating and pair.implied):
+            return None
+        required |= negating
+        last = self._positions([pair.last] if pair.last else [])
+        words = (required | optional).difference(subject, object_)
+        return sorted(words, key=lambda word: (word in last, word)), required
+
+    def _negations_of(self, pair: Pair, negating: set[int]) -> set[int] | None:
+        """The words that negate the pair; `None` if the tree cannot tell."""
+        own = {*pair.path, pair.subject.root, pair.object.root}
+        shared = {*map(first_conjunct, own), *(t.head for t in own if t.dep_ == "conj")}
+        found = set()
+        for word in negating:
+            token = self._tokens[word - 1]
+            # In "no longer", the negation hangs on the adverb.
+            modifier = token.head if token.head.pos_ in ("ADV", "PART") else token
+            governor = token.head if token.head in own else modifier.head
+            # "did not buy or sell" shares it and "not red but blue" does not; "A, not B" is B's.
+            is_beside = governor not in pair.path and token.i > governor.i
+            if governor in shared | own and (
+                governor not in own or is_beside or token.dep_ == "cc"
+            ):
+                return None
+            if governor in own:
+                found |= {word, *self._positions([modifier])}
+        return found
 
     def draft(self, plan: Plan, walk: Positions) -> Draft:
         pair = plan.pair
@@ -121,3 +136,8 @@ class Planner:
             )
         }
         return sorted(found)
+
+
+def _between(one: Positions, other: Positions) -> range:
+    first, second = sorted([one, other])
+    return range(first[-1] + 1, second[0])

@@ -32,8 +32,9 @@ class Cues:
             if (lang, passage.words[word - 1].lower()) != ("pt", "no")
         ]
         self._length = sum(word[0].isalnum() for word in passage.words)
+        self.supposing = find(cues.SUPPOSING)
         self._found = {
-            CONDITIONAL: find(cues.SUPPOSING),
+            CONDITIONAL: self.supposing,
             DENIED: find(cues.DENYING),
             REPORTED: find(cues.REPORTING),
         }
