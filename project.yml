@@ -112,9 +112,10 @@ commands:
     no_skip: true
 
   - name: benchmark
-    help: "Time the pipe against multilingual BERT, the parser and other extractors"
+    help: "Time the pipe against multilingual BERT, the parser and other extractors, and time the command"
     script:
       - "python benchmarks/speed.py training/metrics/speed.md"
+      - "python benchmarks/command.py training/metrics/command.md"
     no_skip: true
 
   - name: package

@@ -3,16 +3,15 @@
 The peers are timed if they are installed: pip install textacy triplet-extract
 """
 
-import json
-import platform
-import resource
+import re
 import subprocess
 import sys
-import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from importlib.util import find_spec
 from itertools import cycle, islice
 from pathlib import Path
+from unittest import mock
 
 import spacy
 import torch
@@ -21,56 +20,25 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
+from timing import PARSER, Row, figure, read_paragraphs, report, row, seconds, use
 from transformers import AutoModel, AutoTokenizer
-from wasabi import MarkdownRenderer
 
 from spacy_milie.models.hardware import has_fast_bfloat16
+from spacy_milie.models.paper import scorer as paper_scorer
+from spacy_milie.models.pretrained import load_pretrained
 from spacy_milie.training.corpus import create_batcher, create_parsed_corpus
 from spacy_milie.training.optimizer import FusedAdamW
 
-XQUAD = Path("assets/public/xquad/xquad.en.json")
 CORPUS = Path("corpus/main/dev")
+PAPER = Path("training/paper/model-last")
 BERT = "google-bert/bert-base-multilingual-cased"
-PARSER = "en_core_web_sm"
-
-Row = tuple[str, str, str]  # what is measured, the ratio, the times behind it
-
-
-def read_paragraphs() -> list[str]:
-    articles = json.loads(XQUAD.read_bytes())["data"]
-    return [paragraph["context"] for article in articles for paragraph in article["paragraphs"]]
+PARTS = "memory,bert,pipeline,peers,call,start,document,cores,paper,deepex,training"
 
 
 def with_milie() -> Language:
     nlp = spacy.load(PARSER)
     nlp.add_pipe("milie").load()
     return nlp
-
-
-def use(docs: Iterable[Doc]) -> None:
-    """Users read the triples, so the getter and the slots' text are timed too."""
-    for doc in docs:
-        for triple in doc._.triples:
-            _ = triple.subject.text, triple.predicate.text, triple.object.text
-
-
-def seconds(*jobs: Callable[[], object], rounds: int = 3) -> list[float]:
-    """The least time of each job. They take turns, so that a busy spell hits all alike."""
-    times: list[list[float]] = [[] for _ in jobs]
-    for _ in range(rounds):
-        for job, record in zip(jobs, times, strict=True):
-            start = time.perf_counter()
-            job()
-            record.append(time.perf_counter() - start)
-    return [min(record) for record in times]
-
-
-def row(name: str, first: float, second: float, count: float) -> Row:
-    return (
-        name,
-        f"{first / second:.2f}×",
-        f"{first / count * 1e3:.2f} / {second / count * 1e3:.2f} ms",
-    )
 
 
 def bert_pass(sentences: list[str]) -> Callable[[], object]:
@@ -86,12 +54,24 @@ def bert_pass(sentences: list[str]) -> Callable[[], object]:
 
 
 class Benchmark:
-    def __init__(self, paragraphs: int) -> None:
-        self.texts = read_paragraphs()[:paragraphs]
+    def __init__(self, paragraphs: int, streamed: int) -> None:
+        self.texts, self.streamed = read_paragraphs()[:paragraphs], streamed
         self.parser, self.nlp = spacy.load(PARSER), with_milie()
         self.pipe = self.nlp.get_pipe("milie")
-        self.docs = list(self.nlp.pipe(self.texts))
-        self.sentences = [sentence.text for doc in self.docs for sentence in doc.sents]
+
+    @cached_property
+    def docs(self) -> list[Doc]:
+        return list(self.nlp.pipe(self.texts))
+
+    @cached_property
+    def sentences(self) -> list[str]:
+        return [sentence.text for doc in self.docs for sentence in doc.sents]
+
+    def memory(self) -> Iterator[Row]:
+        code = f"import speed; speed.stream({self.streamed})"
+        peaks = python("-c", f"import sys; sys.path.append({sys.path[0]!r}); {code}").split()
+        name = f"Peak memory over {self.streamed:,} sentences, by quarters"
+        yield figure(name, f"{' / '.join(peaks)} MB")
 
     def bert(self) -> Iterator[Row]:
         times = seconds(bert_pass(self.sentences), lambda: use(self.pipe.pipe(self.docs)))
@@ -152,6 +132,47 @@ class Benchmark:
         torch.set_num_threads(threads)
         yield row("One core / `n_process=2`", *times, 2 * len(self.sentences))
 
+    def paper(self) -> Iterator[Row]:
+        """The published backbone is untrained here, so it encodes the small model's states."""
+        if not PAPER.is_dir():
+            return
+        docs = self.docs[::12]
+        count = sum(len(list(doc.sents)) for doc in docs)
+        small = spacy.load(PAPER).get_pipe("milie")
+        use(small.pipe(docs[:1]))
+        with mock.patch.object(paper_scorer, "tag_states", wraps=paper_scorer.tag_states) as calls:
+            (taken,) = seconds(lambda: use(small.pipe(docs)), rounds=1)
+        steps = [call.args[2] for call in calls.call_args_list]
+        (fast,) = seconds(lambda: use(self.pipe.pipe(docs)))
+        yield row("The paper's architecture, small / the pipe", taken, fast, count)
+
+        config = spacy.util.load_config("configs/paper.cfg")["components"]["milie"]["model"]
+        model = spacy.registry.resolve({"model": config})["model"]
+        model.start_untrained([], None)
+
+        @torch.inference_mode()
+        def replay() -> None:
+            for states in steps:
+                list(
+                    paper_scorer.tag_states(
+                        model.tok2vec, model.inference_heads, states, is_train=False
+                    )
+                )
+
+        yield row("The paper's configuration / the pipe", *seconds(replay, rounds=1), fast, count)
+        yield figure("The paper's encoder passes", f"{sum(map(len, steps)) / count:.1f}")
+
+    def deepex(self) -> Iterator[Row]:
+        pipe = spacy.blank("en").add_pipe("deepex")
+        model = load_pretrained(pipe.settings.encoder).model
+        with mock.patch.object(model, "forward", wraps=model.forward) as calls:
+            use(pipe.pipe(self.docs))
+        passes = torch.inference_mode()(
+            lambda: all(model(**c.kwargs) for c in calls.call_args_list)
+        )
+        times = seconds(lambda: use(pipe.pipe(self.docs)), passes, rounds=1)
+        yield row("`deepex` / its encoder passes", *times, len(self.sentences))
+
     def training(self) -> Iterator[Row]:
         nlp = spacy.blank("xx")
         nlp.add_pipe("milie")
@@ -161,7 +182,7 @@ class Benchmark:
         (taken,) = seconds(
             lambda: [nlp.update(batch, sgd=optimizer) for batch in batches], rounds=1
         )
-        yield "Training", "", f"{len(examples) / taken:.0f} sentences a second"
+        yield figure("Training", f"{len(examples) / taken:.0f} sentences a second")
 
 
 def python(*arguments: str) -> str:
@@ -171,50 +192,20 @@ def python(*arguments: str) -> str:
 
 
 def stream(count: int) -> None:
-    """Print the peak memory after half of a stream and at its end. Needs a fresh process."""
+    """Print the peak memory after each quarter of a stream. Needs a fresh process."""
     nlp = with_milie()
     sentences = [sentence for text in read_paragraphs() for sentence in text.split(". ")]
     docs = nlp.pipe(islice(cycle(sentences), count))
-    for _ in range(2):
-        use(islice(docs, count // 2))
-        print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024, flush=True)
+    for _ in range(4):
+        use(islice(docs, count // 4))
+        # Not `ru_maxrss`, which starts from the parent's peak.
+        print(int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) // 1024)
 
 
-def main(output: Path, paragraphs: int = 240, streamed: int = 100_000, only: str = "") -> None:
+def main(output: Path, paragraphs: int = 240, streamed: int = 100_000, only: str = PARTS) -> None:
     """`only` takes parts, such as bert,call. `streamed` is the memory test's length."""
-    parts = (
-        only.split(",")
-        if only
-        else [
-            "memory",
-            "bert",
-            "pipeline",
-            "peers",
-            "call",
-            "start",
-            "document",
-            "cores",
-            "training",
-        ]
-    )
-    rows: list[Row] = []
-    if "memory" in parts:
-        parts.remove("memory")
-        code = f"import runpy; runpy.run_path({__file__!r})['stream']({streamed})"
-        peaks = " / ".join(python("-c", code).split())
-        rows.append((f"Peak memory over {streamed:,} sentences, halfway / end", "", f"{peaks} MB"))
-    benchmark = Benchmark(paragraphs)
-    for part in parts:
-        for measured in getattr(benchmark, part)():
-            print(*measured, file=sys.stderr)
-            rows.append(measured)
-    page = MarkdownRenderer()
-    precision = "bfloat16" if has_fast_bfloat16(torch.device("cpu")) else "float32"
-    page.add(f"{platform.machine()}, {torch.get_num_threads()} threads, {precision}")
-    page.add(page.table(rows, ["Measure", "Ratio", "Times, per sentence"]))
-    output.parent.mkdir(parents=True, exist_ok=True)
-    output.write_text(page.text + "\n", encoding="utf8")
-    print(page.text)
+    benchmark = Benchmark(paragraphs, streamed)
+    report((found for part in only.split(",") for found in getattr(benchmark, part)()), output)
 
 
 if __name__ == "__main__":

@@ -74,6 +74,23 @@ def test_a_wrapped_line_that_starts_like_a_list_item_stays_in_its_sentence():
     assert len(find_bullets("Steps:\n1. Stir\n2. Bake\n\n3) Eat")) == 3
 
 
+@pytest.mark.parametrize(
+    ("text", "cut", "count"),
+    [
+        ("If so , Jo stays", 3, 1),
+        ("Jo said [3] Al left", 5, 1),
+        ("Jo denied\nit sank", 3, 1),
+        ("jo left al stayed", 2, 2),
+        ("Jo left Al stayed", 2, 2),
+    ],
+)
+def test_a_boundary_that_is_plainly_wrong_is_read_across(text, cut, count):
+    doc = NLP(text)
+    for token in doc:
+        token.is_sent_start = token.i in (0, cut)
+    assert (len(passages(doc)), len(list(doc.sents))) == (count, 2)
+
+
 def test_a_lead_in_reaches_its_whole_list_and_no_further():
     text = (
         "Jo says:\n- It leaks. It creaks.\n- It sags.\nWe left.\n\nAl says:\n\nIt holds. We stayed."

@@ -84,12 +84,12 @@ def state_facts(
         (mention for part in parts for pair in part.mentions for mention in pair),
     )
 
-    def node(mention: Mention, other: Mention, start: int) -> Node:
+    def node(mention: Mention, other: Mention, start: int, places: tuple[str, ...] = ()) -> Node:
         name, kind = _NOT_IN_XML.sub("", mention.name), mention.kind
         if kind != "name":
             return Node(name, kind, str(number) if kind == "local" else f"{number}:{start}")
         # "Henry Ford founded Ford", "George Washington never saw Washington".
-        is_other = surnames.get(name) == other.name or mention.entity in _PLACES
+        is_other = surnames.get(name) == other.name or mention.entity in places
         return Node(name if is_other else surnames.get(name, name), kind)
 
     for part in parts:
@@ -101,7 +101,7 @@ def state_facts(
             fact = Fact(
                 node(subject, object_, starts[0]),
                 _label(row),
-                node(object_, subject, starts[1]),
+                node(object_, subject, starts[1], _PLACES),
                 tuple(row["arguments"]),
                 row["status"],
                 row["negated"],

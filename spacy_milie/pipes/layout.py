@@ -10,12 +10,14 @@ _CITATION = (
     r"\[(?:\^\w{1,20}|(?:note[ ]|nb[ ]|Anm\.[ ]|nota[ ]|註|注)?"
     r"[1-9]\d{0,2}(?:[-–,][ ]?\d{1,3}){0,20}"
     r"|(?<=[.,;\]]\[)[a-z]|[a-z]+[ ]needed|[a-z ]{3,20}\?|edit)\]"
+    r"|(?<=[^\W\d][ ]?\.|\]):\d{1,4}(?:[-–,،]\d{1,4}){0,9}(?=\s)"  # the pages of a citation
 )
 _QUOTE_MARK = rf"^{_SPACE}{{0,3}}>(?:[ ]?>)*+(?![ ]?[\d=])"
 _HEADING_MARK = r"^(?:\#{1,6}|={2,6})[ ]"
 _RULE = rf"^{_SPACE}*+[-=_*~]{{3,}}+{_SPACE}*+$"
 _NO_WORDS = regex.compile(
-    rf"{_CITATION}|{_QUOTE_MARK}|{_HEADING_MARK}|[ ]={{2,6}}{_SPACE}*$|{_RULE}", regex.MULTILINE
+    rf"\x1b\[[\d;]*m|{_CITATION}|{_QUOTE_MARK}|{_HEADING_MARK}|[ ]={{2,6}}{_SPACE}*$|{_RULE}",
+    regex.MULTILINE,
 )
 _BREAK = regex.compile(
     rf"""\n(?:{_QUOTE_MARK})?{_SPACE}*+\n | [\f\u2029] | {_RULE}

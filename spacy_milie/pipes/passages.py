@@ -99,7 +99,19 @@ class DocWords:
             opens = self._opens == 1
         else:
             opens = np.array(_SENTENCIZER.predict([self.doc])[0])
-        return self.starts.searchsorted(self._token_starts[opens]).tolist()
+        starts = self.starts.searchsorted(self._token_starts[opens]).tolist()
+        return [word for first, word in pairwise([0, *starts]) if not self._goes_on(first, word)]
+
+    def _goes_on(self, first: int, word: int) -> bool:
+        """Whether a parser cut the sentence short, as in "If it rains,[3] | we stay"."""
+        if not first < word < len(self.words):
+            return False
+        last = self.words[word - 1]
+        if last in ",，،" or not last[0].isalnum():
+            return last in ",，،"
+        gap = self.text[self._features[word - 1, END] : self.starts[word]]
+        follows_citation = "]" in gap and "\n" not in gap
+        return follows_citation or (self.words[word].islower() and self.words[first].istitle())
 
     def _windows(self, start: int, end: int, lead_in: range) -> Iterator[Passage]:
         stride = _LONGEST if end - start <= _LONGEST else _STRIDE

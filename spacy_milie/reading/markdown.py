@@ -10,7 +10,7 @@ from .prose import Prose
 
 # Without `text_join`, an escape or an entity keeps its spelling in the source.
 _PARSER = MarkdownIt().enable(["table", "strikethrough"]).disable("text_join")
-_FRONT_MATTER = re.compile(r"---[ \t]*\r?\n(?=[\w-]+:).*?\n(?:---|\.\.\.)[ \t\r]*$", re.S | re.M)
+_FRONT_MATTER = re.compile(r"--- *[\r\n]+(?=[\w-]+:).*?[\r\n](?:---|\.\.\.) *(?![^\r\n])", re.S)
 _LINE_END = re.compile(r"\r\n?|\n")
 _LINK_TARGET = re.compile(r"\](?:\((?:[^()]|\([^()]*\))*+\)|\[[^\]\n]*\])?")
 _HTML = re.compile(

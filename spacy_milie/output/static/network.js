@@ -25,8 +25,8 @@ function layOut(nodes, edges, aspect) {
   });
   for (let heat = 60; heat > 0.3; heat *= 0.985) {
     for (const node of nodes) {
-      node.dx = -node.x * 0.1;
-      node.dy = -node.y * 0.1 * aspect;
+      node.dx = -node.x * 0.22;
+      node.dy = -node.y * 0.22 * aspect;
       for (const other of nodes) {
         const x = node.x - other.x, y = node.y - other.y;
         const square = x * x / 2 + y * y + 1; // labels are wide
