@@ -47,8 +47,10 @@ def add_extractor(nlp: Language, extractor: str, **settings: Any) -> Language:
     }
     if extractor not in nlp.pipe_names:
         nlp.add_pipe(extractor, config=config)
-    elif config:
-        raise ValueError(f"This pipeline has {extractor} already; leave out {', '.join(config)}.")
+    present = nlp.get_pipe_config(extractor)
+    # A proposer's config is filled in with its defaults, and so cannot be compared.
+    if other := [k for k, v in config.items() if not isinstance(v, dict) and present.get(k) != v]:
+        raise ValueError(f"This pipeline has {extractor} already; leave out {', '.join(other)}.")
     return nlp
 
 

@@ -28,8 +28,8 @@ class Oracle:
     def summaries(self):
         return np.eye(len(self.passages))
 
-    def anchor_of(self, passage, slot, words):
-        return words[-1]
+    def anchors_of(self, passage, slot, words):
+        return words[-1:]
 
     def words_of(self, passage, anchor):
         return [anchor]

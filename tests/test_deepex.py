@@ -80,12 +80,21 @@ def test_triples(deepex, text, expected):
         "The story that Norvex bribed officials spread.",
         "Lund maintains Norvex bribed officials.",
         "Did Norvex bribe officials?",
+        "Norvex will bribe officials, provided the board approves the deal.",
+        "Norvex bribes officials only when Jo wins the case.",
+        "Jo died before Norvex bribed officials.",
+        "Norvex bribed officials, the lawsuit states.",
         "Norvex did not threaten or bribe officials.",
         "Neither Altamar nor Norvex bribed officials.",
     ],
 )
 def test_no_false_fact(deepex, text):
     assert not [t for t in deepex(text)._.triples if t.object.text == "officials" and not t.negated]
+
+
+def test_cues_belong_to_their_language(deepex):
+    triples = deepex("The hotel at Niagara Falls employs nearly 500 people.")._.triples
+    assert [(t.predicate.text, t.negated) for t in triples] == [("employs", False)]
 
 
 def test_the_plain_method_tries_every_pair_and_keeps_a_negation(deepex):

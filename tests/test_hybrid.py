@@ -37,6 +37,12 @@ def test_a_given_span_comes_back_as_it_was_given(complete):
     assert (place.predicate.text, place.object.text) == ("opened a small bakery", "in Leeds")
 
 
+def test_a_name_after_its_description(complete):
+    text = "The carmaker Toyota hired the famous engineer John Smith."
+    found = complete(text, subject="Toyota", object="John Smith")
+    assert words(found) == [("Toyota", "hired", "John Smith")]
+
+
 def test_wrong_pairs_are_rejected(complete):
     assert complete(TEXT, subject="Kestrel Foods", object="a plant") == []
     assert complete(TEXT, subject="a plant", object="Norvex") == []

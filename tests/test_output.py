@@ -123,6 +123,10 @@ def test_a_surname_joins_its_full_name_within_a_document(parser):
             "Mary Smith met John Smith. Smith left Rome.",
             [("Mary Smith", "met", "John Smith"), ("Smith", "left", "Rome")],
         ),
+        (
+            "Tom Baker won votes. Mrs. Baker wrote books.",
+            [("Tom Baker", "won", "votes"), ("Mrs. Baker", "wrote", "books")],
+        ),
         ("Henry Ford founded Ford.", [("Henry Ford", "founded", "Ford")]),
         (
             "New York has parks. York has walls.",

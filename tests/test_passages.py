@@ -103,8 +103,27 @@ def test_a_lead_in_reaches_its_whole_list_and_no_further():
         "We left .",
         "Al says :",
         "Al says : It holds .",
-        "We stayed .",
+        "Al says : We stayed .",
     ]
+
+
+def test_nested_lead_ins():
+    text = (
+        "Rules:\n(a) If Jo goes:\n  - Al pays.\n    He waits.\n(b) Bo pays.\n\n"
+        "Note: it rains. We stay.\nSo it is?!"
+    )
+    found = passages(NLP(text))
+    assert [" ".join(passage.words) for passage in found] == [
+        "Rules :",
+        "Rules : If Jo goes :",
+        "Rules : If Jo goes : Al pays .",
+        "Rules : If Jo goes : He waits .",
+        "Rules : Bo pays .",
+        "Note : it rains .",
+        "We stay .",
+        "So it is ? !",
+    ]
+    assert [passage.is_question for passage in found[-2:]] == [False, True]
 
 
 @pytest.mark.parametrize(

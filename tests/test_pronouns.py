@@ -17,6 +17,8 @@ from spacy_milie.triples import read_triples
         ("John Smith and Tom Baker arrived. He left Poland.", None),
         ('Tom Baker said: "He left Poland."', None),
         ("Tom Baker was a painter.\n\nHe left Poland.", None),
+        ("France declared war in 1870. He left Poland.", None),
+        ("Mr. Brown arrived late. She left Poland.", None),
         ("Tom Baker built a boat. It left Poland.", None),
     ],
 )

@@ -61,6 +61,16 @@ def test_a_missing_column_names_the_option(read):
     assert "2 fields are named" in read("a.csv", "text,text\nHi,Ho\n")[0]
 
 
+def test_tables_that_could_be_misread(read):
+    assert "no column 'text'" in read("a.csv", "id,body,kind\n1,Jo left.,text\n2,Al won.,text\n")[0]
+    assert "4 cells" in read("a.csv", "id,text,note\n1,Jo lied, Al says,\n2,Hi,\n")[0]
+    assert read("a.csv", "text,id\nHi,1,\nHo,2,\n") == [("1", "Hi"), ("2", "Ho")]
+    assert read("a.tsv", 'id\ttext\n1\t"We won.\n2\tIt is over."\n') == [
+        ("1", '"We won.'),
+        ("2", 'It is over."'),
+    ]
+
+
 def test_tsv_with_no_quoting_and_one_column(read):
     assert read("a.tsv", 'id\ttext\n1\t"Go," Jo said.\n') == [("1", '"Go," Jo said.')]
     assert read("a.csv", "text\nJo left, at last.\n") == [("a.csv:2", "Jo left, at last.")]
@@ -72,7 +82,8 @@ def test_json_lines(read):
     )
     found = read("a.jsonl", content, text_key="body")
     assert (found[0], found[-1]) == (("0", "Hi"), ("a.jsonl:7", "Ho"))
-    assert [fault.split(":")[1] for fault in found[1:-1]] == ["3", "4", "5", "6"]
+    assert [fault.split(":")[1] for fault in found[1:-2]] == ["3", "4", "5"]
+    assert found[-2] == ("a.jsonl:6", "\ufffd")
 
 
 def test_parquet(read):
@@ -141,6 +152,23 @@ def test_markdown_gives_prose_with_offsets_into_the_source():
     located = prose.locate([(start, start + len("Jo Lund ran the mill."))])
     assert [source[a:b] for a, b in located] == ["Jo", "Lund", "ran", "the mill", "."]
     assert source[located[-1][0] - 1] == ")"
+
+
+@pytest.mark.parametrize(
+    ("source", "prose", "located"),
+    [
+        ("Caf&eacute; au", "Café au", ["Caf&eacute; au"]),
+        ("| h |\n|-|\n| a\\|b c |", "a|b c", ["a", "|b c"]),
+        ("`a\nb` c", "a b c", ["a\nb", "c"]),
+        ("10<sup>6</sup> a<BR>b<DEL class='x'>no</DEL>", "10^6 a\nb", ["10<", "6", "a", "b"]),
+        ("<blockquote>\n<p>It leaks</p></blockquote>", "> It leaks", ["It leaks"]),
+    ],
+)
+def test_markdown_with_other_spellings(source, prose, located):
+    found = read_markdown(source)
+    start = found.text.index(prose) + 2 * prose.startswith(">")
+    ranges = found.locate([(start, len(found.text.rstrip(" >\n")))])
+    assert [source[a:b] for a, b in ranges] == located
 
 
 PIECES = [

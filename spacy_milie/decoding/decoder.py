@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import permutations, product
 
 import numpy as np
 
@@ -65,9 +65,8 @@ class Decoder:
     def _choose(self, free: list[Draft], proposed: list[Draft]) -> list[Draft]:
         if self.proposals_only:
             return [draft for draft in without_unsafe(free + proposed) if draft.proposal]
-        for draft in proposed:
-            add_distinct(free, draft)
-        safe = without_unsafe(free)
+        wordings = [draft.slots for draft in free]
+        safe = without_unsafe(free + [draft for draft in proposed if draft.slots not in wordings])
         return join_nary(safe) if self.nary else safe
 
     def _complete(self, scorer: StateScorer, proposals: Proposals) -> Iterator[tuple[int, Draft]]:
@@ -76,12 +75,13 @@ class Decoder:
         starts = defaultdict(lambda: defaultdict(list))
         for passage, of_passage in enumerate(proposals):
             for proposal in of_passage:
-                anchors = [
-                    scorer.anchor_of(passage, slot, words) if words else UNKNOWN
+                options = [
+                    scorer.anchors_of(passage, slot, words) if words else [UNKNOWN]
                     for slot, words in enumerate(proposal.words)
                 ]
-                missing = "".join("spo"[slot] for slot in range(3) if anchors[slot] == UNKNOWN)
-                starts[missing][passage, *anchors].append(proposal)
+                missing = "".join("spo"[slot] for slot in range(3) if not proposal.words[slot])
+                for anchors in product(*options):
+                    starts[missing][passage, *anchors].append(proposal)
         for missing, given in starts.items():
             pathways = ["".join(order) for order in permutations(missing)]
             candidates = search(scorer, pathways, start=np.array(sorted(given)))

@@ -33,7 +33,10 @@ class Draft:
         return self.subject, self.predicate, self.object
 
     def fitted_to(self, proposal: Proposal) -> "Draft | None":
-        """With the words that the user gave; `None` if those leave a negation out."""
+        """With the words that the user gave; `None` if those miss their slot or its negation."""
+        pairs = zip(proposal.words, self.slots, strict=True)
+        if any(theirs and set(theirs).isdisjoint(ours) for theirs, ours in pairs):
+            return None
         if proposal.offsets is None:
             return replace(self, proposal=proposal)
         given = {word for words in proposal.words for word in words}

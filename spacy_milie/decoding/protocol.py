@@ -62,8 +62,8 @@ class StateScorer(Protocol):
     def summaries(self) -> Floats:
         """A vector for each passage."""
 
-    def anchor_of(self, passage: int, slot: int, words: Positions) -> int:
-        """The anchor that stands for these words."""
+    def anchors_of(self, passage: int, slot: int, words: Positions) -> list[int]:
+        """The anchors that may stand for these words."""
 
     def words_of(self, passage: int, anchor: int) -> Positions:
         """The words of the anchor itself."""

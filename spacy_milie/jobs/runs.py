@@ -1,5 +1,6 @@
 """From the user's sources to an output, in one call."""
 
+import io
 import logging
 import sys
 from collections import deque
@@ -40,7 +41,10 @@ def extract(
     path = None if output in (None, "-") else Path(output or "")
     name = choose_format(path, format)
     run = Run(sources, output=path, store=name == "spacy", **options)
-    if path is None:
+    if path is None and not hasattr(sys.stdout, "buffer"):  # as in a notebook
+        load_writer(name)(run, printed := io.BytesIO())
+        print(printed.getvalue().decode("utf-8-sig"), end="")
+    elif path is None:
         sys.stdout.flush()
         load_writer(name)(run, sys.stdout.buffer)
         sys.stdout.buffer.flush()

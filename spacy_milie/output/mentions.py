@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Token
 
 from ..triples import Slot, Triple
 from ..triples.pronouns import PERSON_LABELS, entity_at
@@ -27,6 +27,7 @@ _POINTERS = """
     nuestra este esta estos estas meu minha seu sua seus suas nosso nossa هذا هذه ذلك تلك
 """
 PRONOUNS, POINTERS = frozenset(_PRONOUNS.split()), frozenset(_POINTERS.split())
+_WIVES = ("Mrs", "Lady", "Mme", "Sra")
 _CHINESE_POINTERS = ("我的", "我们", "你的", "他的", "他们", "她的", "它的", "这", "那", "该", "其")
 
 
@@ -44,8 +45,8 @@ def find_mention(slot: Slot, triple: Triple) -> Mention:
     if root is None:
         return Mention("", "empty")
     if (name := slot.resolved) is not None:
-        return Mention(_tidy(name.text), "name", name.root.ent_type_)
-    core, text = _tidy(slot.core), slot.text
+        return Mention(_with_title(_tidy(name.text), name.root), "name", name.root.ent_type_)
+    core, text = _with_title(_tidy(slot.core), root), slot.text
     is_acronym = len(core) > 1 and core.isupper()  # US, IT, WHO
     is_tagged = root.pos_ == "PRON" and root.text == core
     if not is_acronym and (is_tagged or core.lower() in PRONOUNS):
@@ -70,7 +71,12 @@ def full_names(people: Iterable[str], mentions: Iterable[Mention]) -> dict[str, 
     openers = set()
     for name in names:
         words = name.split()
-        if len(words) > 1 and words[0].istitle() and words[-1].istitle():
+        if (
+            len(words) > 1
+            and words[0].istitle()
+            and words[-1].istitle()
+            and words[0].rstrip(".") not in _WIVES
+        ):
             openers.add(words[0])
             if name in people or (words[-1] in people and len(words) == 2):
                 bearers[words[-1]].add(name)
@@ -79,6 +85,12 @@ def full_names(people: Iterable[str], mentions: Iterable[Mention]) -> dict[str, 
         for surname, full in bearers.items()
         if len(full) == 1 and surname not in openers
     }
+
+
+def _with_title(name: str, root: Token) -> str:
+    """Beside Tom Baker, "Mrs. Baker" is somebody else."""
+    title = root.doc[max(root.i - 1, 0)].text
+    return f"{title} {name}" if name == root.text and title.rstrip(".") in _WIVES else name
 
 
 def _tidy(name: str) -> str:

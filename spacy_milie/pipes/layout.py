@@ -5,7 +5,7 @@ import regex
 from ..words import Range
 
 _SPACE = r"[^\S\n]"
-_NUMBER = r"\d{1,2}[.)]"
+_NUMBER = r"(?:\d{1,2}[.)]|\(?[a-z]\)|\((?:\d{1,2}|[ivx]{2,4})\))"
 _CITATION = (
     r"\[(?:\^\w{1,20}|(?:note[ ]|nb[ ]|Anm\.[ ]|nota[ ]|註|注)?"
     r"[1-9]\d{0,2}(?:[-–,][ ]?\d{1,3}){0,20}"
@@ -47,7 +47,7 @@ _MARKS += [(r"(?<!\S)»(?=\w)", "«"), (r"(?<!\S)[‘'](?=\p{Lu})", "’'")]
 # A quotation that is left open runs to its paragraph's end, as in a speech of several paragraphs.
 _QUOTATION = regex.compile(
     "|".join(
-        rf"{opening}(?:[^{closing}\n]|(?<=\w)[’'](?=\w)|\n(?!{_SPACE}*\n)){{0,2000}}+[{closing}]?"
+        rf"{opening}(?:[^{closing}\n]|(?<=\w)[’'](?=\w)|\n(?!{_SPACE}*\n))*+[{closing}]?"
         for opening, closing in _MARKS
     )
     + rf"|{_QUOTE_MARK}.*",

@@ -1,5 +1,6 @@
 """Cut a document into passages, at sentence ends and layout breaks. The `Doc` is not changed."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -16,11 +17,13 @@ from ..models.passage import END, HEAD, START, Passage
 from ..words import Range, find_words
 from .headings import find_headings
 from .layout import blank_out_marks, find_breaks, find_bullets, find_quotations
+from .lead_ins import LeadIns, Place
 
 _LONGEST = 120  # words and punctuation marks; a longer sentence is read in windows
 _STRIDE = 64
 _LEAD, _MARGIN = 24, 16
 
+_QUESTION = re.compile("[?？؟][!！.]*$")
 _SENTENCIZER = Sentencizer()
 
 
@@ -51,25 +54,17 @@ class DocWords:
         """What the model reads, in text order."""
         bullets = self._word_ranges(find_bullets(self.text))
         marks = {word for first, item in bullets for word in range(first, item)}
-        items = {item for _, item in bullets}
+        items = {item: first for first, item in bullets}
         resumes = [*find_breaks(self.text), *find_headings(self.doc, self.text)]
         breaks = self.starts.searchsorted(resumes).tolist()
         cuts = {0, len(self.words), *self._sentence_starts(), *breaks, *marks, *items}
-        # What follows "The firm denies that:" or "If the tenant leaves:" is read after those words:
-        # the next sentence, or every sentence of a list.
-        lead_in, in_list, after_colon = range(0), False, False
+        lead_ins = LeadIns()
         for start, end in pairwise(sorted(cuts)):
             if start in marks:
                 continue
-            in_list = start in items or (in_list and not self._opens_line(start))
-            if not (in_list or after_colon):
-                lead_in = range(0)
-            yield from self._windows(start, end, lead_in)
-            after_colon = self.words[end - 1] in ":："
-            if after_colon and not (in_list and lead_in):
-                lead_in = range(max(start, end - 2 * _LEAD), end)
-            elif not in_list:
-                lead_in = range(0)
+            yield from self._windows(start, end, lead_ins.before(self._place(start, items)))
+            if self.words[end - 1] in ":：":
+                lead_ins.add(range(start, end))
 
     def passage(self, start: int, end: int, indices: Ints | None = None) -> Passage:
         """The sentence of the words from `start` to `end`, shown as the words at `indices`."""
@@ -83,14 +78,19 @@ class DocWords:
             [self.words[index] for index in indices.tolist()],
             features,
             sent=(int(self._features[start, START]), int(self._features[end - 1, END])),
-            is_question=self.words[end - 1] in "?？؟",
+            is_question=bool(_QUESTION.search("".join(self.words[max(end - 4, start) : end]))),
         )
 
     def _word_ranges(self, ranges: list[Range]) -> list[list[int]]:
         return self.starts.searchsorted(np.reshape(ranges, (-1, 2))).tolist()
 
-    def _opens_line(self, word: int) -> bool:
-        return "\n" in self.text[self.starts[word - 1] : self.starts[word]]
+    def _place(self, word: int, items: dict[int, int]) -> Place:
+        first = items.get(word, word)
+        gap = self.text[self._features[first - 1, END] if first else 0 : self.starts[first]]
+        *lines_before, indent = gap.split("\n")
+        opens_line = word in items or bool(lines_before)
+        width = len(indent.lstrip("> ") if ">" in indent else indent) if opens_line else None
+        return Place(word in items, width, len(lines_before) > 1)
 
     def _sentence_starts(self) -> list[int]:
         if not self.words:
@@ -113,7 +113,7 @@ class DocWords:
         follows_citation = "]" in gap and "\n" not in gap
         return follows_citation or (self.words[word].islower() and self.words[first].istitle())
 
-    def _windows(self, start: int, end: int, lead_in: range) -> Iterator[Passage]:
+    def _windows(self, start: int, end: int, lead_in: list[int]) -> Iterator[Passage]:
         stride = _LONGEST if end - start <= _LONGEST else _STRIDE
         for own_start in range(start, end, stride):
             own_end = min(own_start + stride, end)

@@ -1,7 +1,7 @@
 """Text as the parser gets it, with the way back to the user's own characters."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ class Prose(NamedTuple):
     origins: list[int]
     original: str
     original_start: int = 0
+    # Where a piece ends that is longer in the original ("&eacute;"), and by how much.
+    longer: Mapping[int, int] = {}
 
     @classmethod
     def verbatim(cls, text: str) -> "Prose":
@@ -42,7 +44,7 @@ class Prose(NamedTuple):
                 words = self.text[left:right]
                 if stripped := words.strip():
                     origin = self.origin(left) + words.index(stripped) - base
-                    found.append((origin, origin + len(stripped)))
+                    found.append((origin, origin + len(stripped) + self.longer.get(right, 0)))
         return [[start + base, end + base] for start, end in join_ranges(self.original, found)]
 
     def cut(self, start: int, end: int) -> "Prose":
@@ -56,4 +58,5 @@ class Prose(NamedTuple):
             [self.origin(start), *self.origins[inner]],
             self.original[first:last],
             first,
+            {at - start: by for at, by in self.longer.items() if start < at <= end},
         )

@@ -5,6 +5,7 @@ import json
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from itertools import chain, islice
 from typing import Any, BinaryIO
 
@@ -13,6 +14,7 @@ from .documents import Document, Fault, ReadOptions, find_damage, printable
 _SEPARATORS = "\t,;|"
 _NO_SEPARATOR = "\uffff"
 _LINES_ABOVE_HEADER = 50
+_HALF = re.compile("[\ud800-\udfff]")
 
 
 def read_jsonl(lines: Iterable[str], name: str, options: ReadOptions) -> Iterator[Document | Fault]:
@@ -27,8 +29,14 @@ def read_jsonl(lines: Iterable[str], name: str, options: ReadOptions) -> Iterato
             cause = f"each line must be one JSON object ({getattr(error, 'msg', error)})"
             yield Fault(name, number, damage[1] if damage else cause)
             continue
-        if isinstance(record, dict):
-            yield _document(record, name, number, options)
+        if damage := find_damage(line):
+            yield Fault(name, number, damage[1])
+        elif isinstance(record, dict):
+            # An escape can spell half of an emoji, which no later step could encode.
+            mended = {
+                k: _HALF.sub("\ufffd", v) if isinstance(v, str) else v for k, v in record.items()
+            }
+            yield _document(mended, name, number, options)
         else:
             yield Fault(name, number, "each line must be one JSON object")
 
@@ -39,11 +47,20 @@ def read_csv(lines: Iterator[str], name: str, options: ReadOptions) -> Iterator[
     if not "".join(opening).strip():
         return
     skipped, separator, header = _find_header(opening, options.text_key or "text")
-    _columns(header, options)
-    for number, cells in _split_rows(chain(opening[skipped:], lines), separator, skipped + 1):
+    text_key, _ = _columns(header, options)
+    split = partial(_split_rows, separator=separator, width=len(header), number=skipped + 1)
+    # Empty cells past the last column are harmless if all rows have them, or if they follow the
+    # text. Elsewhere a separator in the text has pushed the cells along.
+    widths = [
+        len(row) for _, row in split(iter(opening[skipped:])) if isinstance(row, list) and any(row)
+    ]
+    widest = max(len(header), min(widths) if len(widths) > 1 else 0)
+    for number, cells in split(chain(opening[skipped:], lines)):
         if isinstance(cells, str):
             yield Fault(name, number, cells)
-        elif "".join(cells[len(header) :]).strip():
+        elif "".join(cells[len(header) :]).strip() or (
+            len(cells) > widest and any(cells) and header[-1] != text_key
+        ):
             cause = f"{len(cells)} cells under {len(header)} columns; put the text in quotes"
             yield Fault(name, number, cause)
         elif "".join(cells).strip() and cells != header:
@@ -109,7 +126,13 @@ def _find_header(opening: list[str], text_key: str) -> tuple[int, str, list[str]
         fitting = [s for s, cells in splits.items() if _plain(text_key) in map(_plain, cells)]
         if fitting:
             separator = max(fitting, key=lambda separator: len(splits[separator]))
-            return number, separator, splits[separator]
+            cells = splits[separator]
+            above = next(csv.reader(opening[number - 2 : number - 1], delimiter=separator), [])
+            # Under a line as full as itself, "text" is a value.
+            is_like_data = len(cells) > 2 or any(cell.strip().isdigit() for cell in cells)
+            if not (is_like_data and sum(map(bool, above)) >= len(cells)):
+                return number, separator, cells
+            break
     first = next(line for line in opening if line.strip()).strip()
     damage = find_damage(first)
     cause = f"no column {text_key!r} in the header {first!r:.200}; name it with --text-key"
@@ -117,7 +140,7 @@ def _find_header(opening: list[str], text_key: str) -> tuple[int, str, list[str]
 
 
 def _split_rows(
-    lines: Iterator[str], separator: str, number: int
+    lines: Iterator[str], separator: str, width: int, number: int
 ) -> Iterator[tuple[int, list[str] | str]]:
     """Each row's first line, and its cells or its fault. A stray quote costs only its own line."""
     again: deque[str] = deque()
@@ -134,7 +157,14 @@ def _split_rows(
             reader = csv.reader(
                 feed(), delimiter=separator, strict=True, skipinitialspace=separator in ",;|"
             )
-            yield number, next(reader)
+            cells = next(reader)
+            if (
+                separator == "\t"
+                and len(taken) > 1
+                and all(line.count("\t") == width - 1 for line in taken)
+            ):
+                raise csv.Error("a quotation that runs over several rows")
+            yield number, cells
         except StopIteration:
             return
         except csv.Error:

@@ -5,7 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Collection, Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -20,7 +20,11 @@ STANDARD_INPUT = Path("-")
 
 _ALIASES = {"text": "txt", "markdown": "md", "ndjson": "jsonl"}
 # A mistyped name must not pass for a sentence.
-_LIKE_A_PATH = re.compile(rf"[!-~]+|.*/|.*\.(?:{'|'.join([*FORMATS, *_ALIASES])})", re.IGNORECASE)
+_LIKE_A_PATH = re.compile(
+    rf"[!-~]+|.*/|.*\.(?:{'|'.join([*FORMATS, *_ALIASES])}|pdf|docx?|html?|json|xlsx?)", re.I
+)
+_JSON_OBJECT = re.compile(r'\s*\{\s*"')
+_LINES_SNIFFED = 20
 
 _log = logging.getLogger("spacy_milie")
 
@@ -79,6 +83,8 @@ def _files_in(folder: Path) -> list[Path]:
     files = []
     for parent, folders, names in os.walk(folder, onerror=fail):
         folders[:] = [name for name in folders if not name.startswith(".")]
+        for link in (name for name in folders if Path(parent, name).is_symlink()):
+            _log.warning("Passed over the link %s; name it to read it", Path(parent, link))
         files += [Path(parent, name) for name in names if not name.startswith(".")]
     known = sorted(file for file in files if _format(file) in FORMATS)
     if not known:
@@ -99,14 +105,13 @@ def _read(
         raise ValueError(f"not one of .{', .'.join(FORMATS)}; if it is, say so with --input-format")
     lines = read_lines(stream, options.encoding)
     if not kind:
-        opening = []
-        for line in lines:
-            opening.append(line)
-            if line.strip():
-                break
+        opening = list(islice(lines, _LINES_SNIFFED))
         lines = chain(opening, lines)
-        has_fields = options.text_key or options.id_key
-        kind = "jsonl" if re.match(r'\s*\{\s*"', "".join(opening)) else has_fields and "csv"
+        filled = [line for line in opening if line.strip()]
+        if filled and 2 * sum(map(bool, map(_JSON_OBJECT.match, filled))) >= len(filled):
+            kind = "jsonl"
+        elif options.text_key or options.id_key:
+            kind = "csv"
     if kind == "jsonl":
         return read_jsonl(lines, name, options)
     if kind in ("csv", "tsv"):

@@ -10,6 +10,10 @@ PERSON_LABELS = ("PERSON", "PER")
 _GENDERS = dict.fromkeys(("he", "him", "his", "himself"), "m") | dict.fromkeys(
     ("she", "her", "hers", "herself"), "f"
 )
+_TITLES = dict.fromkeys(("mr", "sir", "king", "lord"), "m") | dict.fromkeys(
+    ("mrs", "ms", "miss", "queen", "lady"), "f"
+)
+_NO_PERSON = ("GPE", "LOC", "NORP", "FAC", "DATE", "EVENT")
 _SUBJECTS = ("nsubj", "nsubjpass")
 _MOST_SENTENCES = 8
 _QUOTE = re.compile(r'["“”«»‘`]|\'\'')
@@ -81,6 +85,9 @@ def _by_rule(pronoun: Token) -> Span | None:
             rivals = [rival for rival in rivals if rival.dep_ in _SUBJECTS]
         elif is_subject and _is_bare_name(token):
             name = _name_at(token)
+            title = token.doc[max(name.start - 1, 0)].lower_.rstrip(".")
+            if _TITLES.get(title, gender) != gender or token.ent_type_ in _NO_PERSON:
+                return None
             if token.ent_type_ in PERSON_LABELS:
                 others = _outranking(token)
             elif pronoun.dep_ in _SUBJECTS:

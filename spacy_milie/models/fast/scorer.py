@@ -56,7 +56,14 @@ class BatchScorer:
         words = self._context.as_key.float().masked_fill(self._context.padding[..., None], 0)
         return (words.sum(dim=1) / self._context.sizes[:, None]).cpu().numpy()
 
-    def anchor_of(self, passage: int, slot: int, words: Positions) -> int:
+    def anchors_of(self, passage: int, slot: int, words: Positions) -> list[int]:
+        head, shown = self._head_of(passage, slot, words), self._passages[passage]
+        # "Toyota" is a slot of its own, and also part of "the carmaker Toyota", under "carmaker".
+        before = words[0] - 1
+        is_name = slot != 1 and before > 0 and shown.words[before][0].isupper()
+        return [head, before] if is_name and shown.words[before - 1].isalpha() else [head]
+
+    def _head_of(self, passage: int, slot: int, words: Positions) -> int:
         ranking = Ranking(self._passages[passage])
         if ranking.is_sure(words):
             return ranking(words, slot)[0]

@@ -25,8 +25,8 @@ class PaperScorer:
         states = empty_states(len(self.lengths))
         return np.array([tags.summary.numpy() for tags in self._tag(states)])
 
-    def anchor_of(self, passage: int, slot: int, words: Positions) -> int:
-        return self._number(passage, longest_run(words))
+    def anchors_of(self, passage: int, slot: int, words: Positions) -> list[int]:
+        return [self._number(passage, longest_run(words))]
 
     def words_of(self, passage: int, anchor: int) -> Positions:
         return list(range(*self._runs[passage][anchor]))

@@ -17,8 +17,9 @@ def find_phrases(sentence: Span, spans_key: str | None, *, mended: bool) -> list
             "deepex needs noun phrases. Put a parser before it, or put spans in doc.spans[KEY] "
             'and name them: nlp.add_pipe("deepex", config={"spans_key": KEY}).'
         )
-    if not mended and sentence.vocab.get_noun_chunks:
-        return list(sentence.noun_chunks)
+    if not mended and (find_chunks := sentence.vocab.get_noun_chunks):
+        # `Span.noun_chunks` would scan the whole document.
+        return [sentence.doc[start:end] for start, end, _ in find_chunks(sentence)]
     return [noun_phrase(token) for token in sentence if _heads_argument(token)]
 
 

@@ -27,7 +27,7 @@ class Planner:
     def __init__(self, doc: Doc, passage: Passage, *, outside: bool) -> None:
         """`outside` lets a predicate have words that do not stand between the pair."""
         self._passage, self._outside = passage, outside
-        self._cues = Cues(passage, doc.lang_)
+        self._cues = Cues(passage, doc.lang_, is_parsed=bool(doc[0].dep))
         self._tokens = [doc[index] for index in passage.features[:, TOKEN].tolist()]
         self._bounds = passage.features[:, [START, END]]
         marked = (
