@@ -36,7 +36,7 @@ def test_a_coreference_component_goes_before_the_rule():
 
 
 def test_accuracy_on_running_text(nlp, data):
-    labels = srsly.read_jsonl(ROOT / "assets/checks/pronouns-dev.jsonl")
+    labels = srsly.read_jsonl(ROOT / "assets/pronouns/dev.jsonl")
     with nlp.select_pipes(disable="milie"):
         counts = count_resolved(nlp, data, labels)
     assert counts["right"] >= 0.9 * counts["answered"] >= 20

@@ -100,7 +100,7 @@ def write_report(project: Path, output: Path, split: str, **settings: Path | Non
         ),
     }
     if installed_parser("en"):
-        pronouns = srsly.read_jsonl(project / f"assets/checks/pronouns-{split}.jsonl")
+        pronouns = srsly.read_jsonl(project / f"assets/pronouns/{split}.jsonl")
         tables["Pronouns"] = [count_resolved(load_parser("en", entities=True), data, pronouns)]
     text = save_tables(tables, output / f"{split}.md")
     draw_curves(run.curves, run.bins, output / f"{split}.png")

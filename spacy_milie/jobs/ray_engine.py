@@ -14,7 +14,7 @@ from .engines import Results, Tasks
 from .extractor import Extractor
 
 try:
-    import ray
+    import ray.data
 except ImportError as error:
     raise ImportError("The Ray engine needs Ray: pip install 'spacy-milie[ray]'") from error
 
@@ -45,8 +45,6 @@ def run_on_ray(extractor: Extractor, tasks: Tasks, jobs: int) -> Results:
             fn_constructor_args=(extractor,),
             compute=ray.data.ActorPoolStrategy(min_size=1, max_size=jobs, initial_size=jobs),
             num_cpus=1,
-            max_restarts=-1,
-            max_task_retries=3,
         )
         for row in results.iter_rows():
             yield row["key"], row["result"]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from huggingface_hub import hf_hub_download
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
 from safetensors import safe_open
 from spacy_transformers.data_classes import HFObjects
@@ -22,8 +22,7 @@ def find_base_model(name: str, revision: str | None) -> Path:
     if Path(name).is_dir():
         return Path(name)
     try:
-        # With a pinned revision, a cached file is found with no request at all.
-        paths = [hf_hub_download(name, file, revision=revision) for file in _FILES]
+        paths = [_fetch(name, file, revision) for file in _FILES]
     except (LocalEntryNotFoundError, HfHubHTTPError) as error:
         raise OSError(
             f"The base model {name} is not in the cache and could not be downloaded. Get "
@@ -32,6 +31,12 @@ def find_base_model(name: str, revision: str | None) -> Path:
             "or milie extract --base-model FOLDER."
         ) from error
     return Path(paths[0]).parent
+
+
+def _fetch(name: str, file: str, revision: str | None) -> str:
+    # `hf_hub_download` makes a request even for a cached file of a pinned revision.
+    cached = try_to_load_from_cache(name, file, revision=revision)
+    return cached if isinstance(cached, str) else hf_hub_download(name, file, revision=revision)
 
 
 def load_base_model(encoder: Encoder, folder: str | Path | None = None) -> None:

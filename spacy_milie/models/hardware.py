@@ -12,7 +12,7 @@ ModuleT = TypeVar("ModuleT", bound=nn.Module)
 
 # torch keeps the CPU kernels that it compiles for each shape in two caches of 1,024, which fill to
 # 450 MB. Both read their size on first use.
-os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "256")
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
 os.environ.setdefault("LRU_CACHE_CAPACITY", "1")
 
 # In padded word pieces. On a CPU, a batch whose activations fit the cache is the fastest.
