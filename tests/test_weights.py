@@ -1,6 +1,7 @@
 """Finding, loading and exporting weights."""
 
 import os
+import pickle
 import shutil
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from safetensors.torch import save_file
 from transformers import AutoConfig, AutoModel
 
 from spacy_milie.models.base_model import find_base_model
+from spacy_milie.models.hardware import PackedLinear, has_fast_bfloat16, inference_copy
 from spacy_milie.models.weights import FILE_NAME, PACKAGED_WEIGHTS, export_weights
 
 
@@ -26,6 +28,16 @@ def pipeline(**config):
 def base_folder(nlp):
     source = nlp.get_pipe("milie").model.tok2vec.source
     return find_base_model(source["name"], source["revision"])
+
+
+@pytest.mark.skipif(not has_fast_bfloat16(torch.device("cpu")), reason="needs bfloat16")
+def test_packed_layers_give_what_linear_layers_give():
+    torch.manual_seed(0)
+    layers = torch.nn.Sequential(torch.nn.Linear(40, 70), torch.nn.Linear(70, 9, bias=False))
+    twin, inputs = pickle.loads(pickle.dumps(inference_copy(layers))), torch.randn(5, 3, 40)
+    assert isinstance(twin[0], PackedLinear)
+    inputs = inputs.transpose(0, 1)
+    assert torch.allclose(twin(inputs.bfloat16()).float(), layers(inputs), atol=0.02)
 
 
 def test_the_packaged_weights_are_small():

@@ -12,11 +12,12 @@ ModuleT = TypeVar("ModuleT", bound=nn.Module)
 
 # torch keeps the CPU kernels that it compiles for each shape in two caches of 1,024, which fill to
 # 450 MB. Both read their size on first use.
-os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "96")
 os.environ.setdefault("LRU_CACHE_CAPACITY", "1")
 
 # In padded word pieces. On a CPU, a batch whose activations fit the cache is the fastest.
 _CPU_BUDGET, _ACCELERATOR_BUDGET, _TRAINING_BUDGET = 1500, 16_000, 4000
+_TYPICAL_ROWS = 256
 
 
 def has_fast_bfloat16(device: torch.device) -> bool:
@@ -63,4 +64,30 @@ def inference_copy(module: ModuleT, shared: Iterable[Tensor] = ()) -> ModuleT:
         cast = id(weights) not in kept and has_fast_bfloat16(weights.device)
         data = weights.data.bfloat16() if cast else weights.data
         memo[id(weights)] = nn.Parameter(data, requires_grad=False)
-    return copy.deepcopy(module, memo).eval()
+    twin = copy.deepcopy(module, memo).eval()
+    for name, layer in list(twin.named_modules()):
+        if (
+            type(layer) is nn.Linear
+            and layer.weight.is_cpu
+            and layer.weight.dtype == torch.bfloat16
+        ):
+            twin.set_submodule(name, PackedLinear(layer.weight, layer.bias))
+    return twin
+
+
+class PackedLinear(nn.Module):
+    """Keeps its weights in the CPU kernel's layout, into which `nn.Linear` copies them on each call.
+
+    That saves a quarter of the time. The two operators are those that `torch.compile` uses.
+    """
+
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
+        super().__init__()
+        self._packed = torch.ops.mkldnn._reorder_linear_weight(weight, _TYPICAL_ROWS)
+        self._bias = bias
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return torch.ops.mkldnn._linear_pointwise(inputs, self._packed, self._bias, "none", [], "")
+
+    def __reduce__(self) -> tuple:
+        return PackedLinear, (self._packed.to_dense(), self._bias)

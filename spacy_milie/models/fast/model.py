@@ -32,7 +32,9 @@ class FastModel(IterativeModel[Heads]):
     def decode(
         self, docs: Sequence[Doc], passages: Sequence[Passage], decoder: Decode[ResultT]
     ) -> Iterator[tuple[Passage, ResultT]]:
-        heads = self.inference_heads
+        # For one sentence, compiling bfloat16 kernels for the heads' many shapes costs more than
+        # it saves.
+        heads = self.inference_heads if len(passages) > 1 else self.heads.eval()
         vectors = self._word_vectors(docs, passages, is_train=False)
         for indices in sorted_batches(vectors.costs, heads.device):
             batch = [passages[index] for index in indices]
