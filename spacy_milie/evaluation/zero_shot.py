@@ -20,6 +20,8 @@ _VARIANTS = {
     "tree": ["tree"],
     "tree, nouns": ["tree", "nouns"],
     "tree, outside": ["tree", "outside"],
+    "all but outside": ["phrases", "tree", "nouns"],
+    "all but nouns": ["phrases", "tree", "outside"],
     "all four": list(MENDS),
 }
 

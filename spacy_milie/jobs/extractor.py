@@ -66,11 +66,11 @@ class Extractor:
             collect(
                 doc, part.doc_id, part.prose, opens=part.opens, claims=self.claims, store=self.store
             )
-            for part, doc in zip(batch, self._docs(batch), strict=True)
+            for part, doc in zip(batch, self.annotate(batch), strict=True)
         ]
         return srsly.msgpack_dumps([list(part) for part in findings])
 
-    def _docs(self, batch: list[Part]) -> list[Doc]:
+    def annotate(self, batch: list[Part]) -> list[Doc]:
         """A stored document keeps its tokens, and if it has sentences, all its annotation."""
         docs = list(map(self._doc, batch))
         annotated = [

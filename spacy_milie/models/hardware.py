@@ -76,7 +76,7 @@ def inference_copy(module: ModuleT, shared: Iterable[Tensor] = ()) -> ModuleT:
 
 
 class PackedLinear(nn.Module):
-    """Keeps its weights in the CPU kernel's layout, into which `nn.Linear` copies them on each call.
+    """Keeps its weights in the CPU kernel's layout, where `nn.Linear` copies them each call.
 
     That saves a quarter of the time. The two operators are those that `torch.compile` uses.
     """

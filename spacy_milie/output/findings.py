@@ -35,12 +35,14 @@ def collect(
     triples = [triple for triple in read_triples(doc) if claims or triple.asserted]
     mentions = [(find_mention(t.subject, t), find_mention(t.object, t)) for t in triples]
     rows = [_row(triple, doc_id, prose) for triple in triples]
-    stored = None
-    if store:
-        copy = doc.copy() if doc.user_data.get("id") != doc_id else doc
-        copy.user_data["id"] = doc_id
-        stored = DocBin(docs=[copy], store_user_data=True).to_bytes()
+    stored = store_doc(doc, doc_id) if store else None
     return Findings(doc_id, opens, prose.original, rows, mentions, find_people(doc), stored)
+
+
+def store_doc(doc: Doc, doc_id: str) -> bytes:
+    copy = doc.copy() if doc.user_data.get("id") != doc_id else doc
+    copy.user_data["id"] = doc_id
+    return DocBin(docs=[copy], store_user_data=True).to_bytes()
 
 
 def as_findings(docs: Docs, *, claims: bool, store: bool = False) -> Iterator[Findings]:
