@@ -59,7 +59,6 @@ def extract(
     from .jobs.runs import extract
 
     to_terminal = output is None and sys.stdout.isatty()
-    options["output"] = None if output == Path("-") else output
     summary = extract(**options, progress=sys.stderr.isatty() and not to_terminal)
     _log.info("Documents: %d. Triples: %d.", summary.documents, summary.rows)
     if summary.faults:

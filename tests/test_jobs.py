@@ -99,6 +99,7 @@ def test_two_processes_give_the_same_rows(corpus, expected, with_pipe):
 def test_a_killed_run_resumes(tmp_path, corpus, expected):
     (output := tmp_path / "out.jsonl").write_text("old")
     assert (killed_run(corpus, output, "local"), output.read_text()) == (-signal.SIGKILL, "old")
+    (tmp_path / ".out.jsonl.123.part").touch()
     assert killed_run(corpus, output, "local") == 0
     assert list(srsly.read_jsonl(output)) == expected
     assert (tmp_path / "seen.log").read_text().splitlines() == TEXTS[:4] + TEXTS[2:]

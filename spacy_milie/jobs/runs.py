@@ -14,7 +14,7 @@ from spacy.language import Language
 from tqdm import tqdm
 
 from ..output.findings import Findings
-from ..output.formats import choose_format, load_writer, write_file
+from ..output.formats import choose_format, load_writer, remove_unfinished, write_file
 from ..reading.documents import Document, Fault, ReadOptions
 from ..reading.parts import Part, cut_parts, make_batches
 from ..reading.sources import find_sources, read_sources
@@ -38,7 +38,7 @@ def extract(
     sources: Sources, output: str | Path | None = None, *, format: str | None = None, **options: Any
 ) -> Summary:
     """Do what `milie extract` does: with no `output`, print. The options are those of `Run`."""
-    path = None if output in (None, "-") else Path(output or "")
+    path = None if output is None or str(output) == "-" else Path(output)
     name = choose_format(path, format)
     run = Run(sources, output=path, store=name == "spacy", **options)
     if path is None and not hasattr(sys.stdout, "buffer"):  # as in a notebook
@@ -50,6 +50,7 @@ def extract(
         sys.stdout.buffer.flush()
     else:
         with open_journal(path, run.extractor.fingerprint()) as journal:
+            remove_unfinished(path)
             write_file(run.through(journal), path, name)
     return run.summary
 

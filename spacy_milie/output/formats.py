@@ -1,5 +1,6 @@
 """Choose a writer, and write so that a failure leaves the old file as it was."""
 
+import glob
 import os
 import shutil
 from collections.abc import Callable, Iterable
@@ -58,6 +59,13 @@ def write_file(findings: Iterable[Findings], path: Path, name: str) -> None:
         unfinished.replace(path)
     finally:
         unfinished.unlink(missing_ok=True)
+
+
+def remove_unfinished(path: Path) -> None:
+    """What runs left that were killed while they wrote. No other run may be at work."""
+    path = path.resolve()
+    for leftover in path.parent.glob(f".{glob.escape(path.name)}.[0-9]*.part"):
+        leftover.unlink()
 
 
 def write(docs: Docs, path: str | Path, *, claims: bool = False, format: str | None = None) -> None:
