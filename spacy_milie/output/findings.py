@@ -36,7 +36,9 @@ def collect(
     mentions = [(find_mention(t.subject, t), find_mention(t.object, t)) for t in triples]
     rows = [_row(triple, doc_id, prose) for triple in triples]
     stored = store_doc(doc, doc_id) if store else None
-    return Findings(doc_id, opens, prose.original, rows, mentions, find_people(doc), stored)
+    return Findings(
+        doc_id, opens, prose.original, rows, mentions, find_people(doc, triples), stored
+    )
 
 
 def store_doc(doc: Doc, doc_id: str) -> bytes:

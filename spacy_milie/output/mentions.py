@@ -57,9 +57,11 @@ def find_mention(slot: Slot, triple: Triple) -> Mention:
     return Mention(core, "local" if points and not is_name else "name", root.ent_type_, opens)
 
 
-def find_people(doc: Doc) -> list[str]:
-    people = (entity for entity in doc.ents if entity.label_ in PERSON_LABELS)
-    return list(dict.fromkeys(_tidy(entity_at(entity[0]).text) for entity in people))
+def find_people(doc: Doc, triples: Iterable[Triple]) -> list[str]:
+    """Those whom the entity recogniser found, and those who are called "he" or "she"."""
+    found = [entity_at(entity[0]) for entity in doc.ents if entity.label_ in PERSON_LABELS]
+    called = [t.subject.resolved for t in triples if t.subject.text.lower() in ("he", "she")]
+    return list(dict.fromkeys(_tidy(name.text) for name in (*found, *called) if name is not None))
 
 
 def full_names(people: Iterable[str], mentions: Iterable[Mention]) -> dict[str, str]:
