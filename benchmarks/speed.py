@@ -107,7 +107,9 @@ class Benchmark:
         # transformers imports its model code only when it is named.
         base = f"import spacy, transformers.models.bert.modeling_bert; nlp = spacy.load({PARSER!r})"
         ours = f"{base}; nlp.add_pipe('milie'); nlp('Bees make wax.')._.triples[0]"
-        times = seconds(*(lambda code=code: python("-c", code) for code in (ours, base)))
+        # Tearing the interpreter down comes after the first triple.
+        codes = (f"{code}; import os; os._exit(0)" for code in (ours, base))
+        times = seconds(*(lambda code=code: python("-c", code) for code in codes))
         yield row("Start to first triple / imports and parser", *times, 1)
 
     def document(self) -> Iterator[Row]:

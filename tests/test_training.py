@@ -27,7 +27,9 @@ def tiny_encoder(tmp_path_factory):
     pieces = {token.lower_ for sentence in SENTENCES for token in spacy.blank("en")(sentence.text)}
     vocab = {
         piece: i
-        for i, piece in enumerate(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(pieces)])
+        for i, piece in enumerate(
+            ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "<S>", *sorted(pieces)]
+        )
     }
     BertTokenizer(vocab=vocab).save_pretrained(folder)
     torch.manual_seed(0)

@@ -62,10 +62,9 @@ def tag_states(
 ) -> Iterator[list[tuple[int, Tags]]]:
     """One pass of the encoder for each state. Gives batches of states' indices and tags."""
     tokenizer = encoder.wrapper.tokenizer.backend_tokenizer
-    if tokenizer.token_to_id(MARKS[0]) is None:
-        tokenizer.add_tokens([AddedToken(mark, lstrip=True, normalized=False) for mark in MARKS])
+    tokenizer.add_tokens([AddedToken(mark, lstrip=True, normalized=False) for mark in MARKS])
     marked = [mark(passage, given) for passage, given in states]
-    embed = partial(_embed, encoder, heads, tokenizer.token_to_id(MARKS[0]))
+    embed = partial(_embed, encoder, heads, list(map(tokenizer.token_to_id, MARKS)))
     vectors = PieceVectors(encoder, [passage for passage, _ in marked], is_train, embed)
     for indices in sorted_batches(vectors.costs, heads.device, is_train=is_train):
         encoded, _ = vectors.encode(indices)
@@ -104,7 +103,8 @@ def mark(passage: Passage, given: Given) -> tuple[Passage, Ints]:
     ) + 1
 
 
-def _embed(encoder: Encoder, heads: PaperHeads, first_mark: int, ids: Tensor) -> Tensor:
-    is_mark = ids >= first_mark
+def _embed(encoder: Encoder, heads: PaperHeads, mark_ids: list[int], ids: Tensor) -> Tensor:
+    # The ids need not be the last: multilingual BERT has a "<S>" of its own.
+    is_mark, which = (ids[..., None] == ids.new_tensor(mark_ids)).max(dim=-1)
     pieces = encoder.embed(ids.masked_fill(is_mark, 0))
-    return torch.where(is_mark[..., None], heads.marks((ids - first_mark).clamp(min=0)), pieces)
+    return torch.where(is_mark[..., None], heads.marks(which), pieces)
