@@ -15,7 +15,7 @@ from ..triples import Slot, read_triples
 from .benchmarks import benchie_gold, run_benchie, score_benchie
 from .comparison import f1_at, with_interval
 from .shared_model import SharedModel
-from .tables import Row, percent
+from .tables import Row, percent, score_cells
 
 
 def proposer_rows(shared: SharedModel, data: Path) -> Iterator[Row]:
@@ -33,9 +33,7 @@ def proposer_rows(shared: SharedModel, data: Path) -> Iterator[Row]:
         judged = run_benchie(shared.pipeline("en", entities=True, **settings), gold)
         score, f1 = score_benchie(gold, judged), f1_at(gold, judged)
         free = f1 if free is None else free
-        values = {"P": score.precision, "R": score.recall, "F1": score.f1}
-        percents = {metric: percent(value) for metric, value in values.items()}
-        yield {"Source": name, **percents, "Gain": with_interval(f1 - free, "+")}
+        yield {"Source": name, **score_cells(score), "Gain": with_interval(f1 - free, "+")}
 
 
 def rejection_rows(pipe: Milie, labelled: Sequence[Doc]) -> Iterator[Row]:

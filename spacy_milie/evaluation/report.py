@@ -21,7 +21,7 @@ from .plots import draw_curves
 from .pronouns import count_resolved
 from .scores import Score
 from .shared_model import SharedModel
-from .tables import Row, percent, save_tables
+from .tables import Row, percent, save_tables, score_cells
 
 _LANGUAGES = (*PARSERS, "ar")
 
@@ -108,9 +108,7 @@ def write_report(project: Path, output: Path, split: str, **settings: Path | Non
 
 
 def _row(benchmark: str, parser: str, score: Score) -> Row:
-    values = {"P": score.precision, "R": score.recall, "F1": score.f1, "AUC": score.auc}
-    known = {name: percent(value) for name, value in values.items() if value is not None}
-    return {"Benchmark": benchmark, "Parser": parser, **known}
+    return {"Benchmark": benchmark, "Parser": parser, **score_cells(score)}
 
 
 def _label_row(language: str, examples: Sequence[Example]) -> Row:

@@ -7,6 +7,8 @@ from typing import Any
 import srsly
 from wasabi import MarkdownRenderer
 
+from .scores import Score
+
 Row = dict[str, Any]
 
 
@@ -20,6 +22,11 @@ def save_tables(tables: Mapping[str, Sequence[Row]], path: Path) -> str:
     srsly.write_json(path.with_suffix(".json"), tables)
     path.write_text(page.text + "\n", encoding="utf8")
     return page.text
+
+
+def score_cells(score: Score) -> Row:
+    values = {"P": score.precision, "R": score.recall, "F1": score.f1, "AUC": score.auc}
+    return {name: percent(value) for name, value in values.items() if value is not None}
 
 
 def percent(share: float | None) -> float | None:

@@ -12,7 +12,7 @@ from . import assets, carb, lexical
 from .benchmarks import LANGUAGES, benchie_gold, run_benchie, run_tuples, score_benchie
 from .comparison import f1_at
 from .shared_model import SharedModel
-from .tables import Row, percent, save_tables
+from .tables import Row, percent, save_tables, score_cells
 
 _VARIANTS = {
     "plain": [],
@@ -44,8 +44,7 @@ def _benchie_rows(data: Path, split: str) -> Iterator[Row]:
     for lang in LANGUAGES:
         gold = benchie_gold(data, lang, split)
         score = score_benchie(gold, run_benchie(_deepex(lang), gold))
-        values = {"P": score.precision, "R": score.recall, "F1": score.f1}
-        yield {"Language": lang} | {name: percent(value) for name, value in values.items()}
+        yield {"Language": lang, **score_cells(score)}
 
 
 def _mend_rows(data: Path) -> Iterator[Row]:

@@ -11,6 +11,7 @@ import srsly
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
+from ..models.weights import PACKAGED_WEIGHTS
 from ..output.findings import Findings, collect
 from ..output.mentions import Mention
 from ..pipelines import EXTRACTORS, add_extractor, installed_parser, load_parser
@@ -51,7 +52,7 @@ class Extractor:
 
     def fingerprint(self) -> str:
         """Changes with anything that could change a row."""
-        folders = [self.model, self.settings.get("weights"), Path(__file__).parents[1] / "weights"]
+        folders = [self.model, self.settings.get("weights"), PACKAGED_WEIGHTS]
         changed = [
             file.stat().st_mtime_ns
             for folder in folders

@@ -40,6 +40,11 @@ class Fact(NamedTuple):
     attribution: str
     condition: str
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether it may be shown as a bare edge."""
+        return self.status == "asserted" and not self.negated
+
 
 @dataclass
 class Support:

@@ -63,7 +63,7 @@ def _document(parts: list[Findings], number: int) -> dict[str, Any]:
             | {"argument": [pair for pairs in row["argument_offsets"] for pair in pairs]},
             "ends": [[node.id, node.label] for node in (fact.subject, fact.object)],
             "label": fact.label,
-            "plain": fact.status == "asserted" and not fact.negated,
+            "plain": fact.is_plain,
         }
         for row, (fact, _, _) in zip(rows, state_facts(parts, number), strict=True)
     ]

@@ -54,7 +54,7 @@ def _describe(facts: Iterable[Support]) -> Iterator[Description]:
                 label = thing if isinstance(thing, str) else thing.label
                 yield terms[thing], [(RDFS.label, Literal(label))]
         subject, relation, object_ = terms[fact.subject], terms[fact.label], terms[fact.object]
-        if fact.status == "asserted" and not fact.negated:
+        if fact.is_plain:
             yield subject, [(URIRef(str(relation)), object_)]
         sources = [BNode() for _ in support.evidence]
         context = {"attribution": fact.attribution, "condition": fact.condition}

@@ -107,7 +107,7 @@ class DocWords:
         if not first < word < len(self.words):
             return False
         last = self.words[word - 1]
-        if last in ",，،" or not last[0].isalnum():
+        if not last[0].isalnum():
             return last in ",，،"
         gap = self.text[self._features[word - 1, END] : self.starts[word]]
         follows_citation = "]" in gap and "\n" not in gap

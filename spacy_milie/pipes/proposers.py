@@ -7,6 +7,7 @@ import spacy
 from spacy.tokens import Span, Token
 
 from ..triples.pronouns import entity_at
+from .deepex.phrases import first_conjunct
 from .proposals import SLOTS, Proposer, Spans
 from .span_groups import spans_within
 
@@ -45,9 +46,7 @@ def _clause_objects(sentence: Span) -> Iterator[Spans]:
     if not sentence[0].dep:
         raise ValueError("The ClauseObjects proposer needs a parser before the pipe.")
     for token in sentence:
-        role = token
-        while role.dep_ in ("conj", "cj", "cd") and role.head != role:
-            role = role.head
+        role = first_conjunct(token)
         is_in_phrase = role.dep_ == "nk" and role.head.pos_ == "ADP"
         if token.pos_ in ("NOUN", "PROPN", "NUM", "ADJ") and (
             role.dep_ in _OBJECTS or is_in_phrase

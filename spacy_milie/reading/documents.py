@@ -8,7 +8,7 @@ from typing import BinaryIO, NamedTuple
 import webencodings
 
 _LINE_END = re.compile(r"(?<=\n)|(?<=\r)(?=[^\n])")
-_UNDECODED = re.compile("[\ud800-\udfff]")
+SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Document(NamedTuple):
@@ -56,7 +56,7 @@ def read_lines(stream: BinaryIO, encoding: str) -> Iterator[str]:
 
 def find_damage(text: str) -> tuple[int, str] | None:
     """The position and cause, if the text was not decoded rightly."""
-    if match := _UNDECODED.search(text):
+    if match := SURROGATE.search(text):
         return match.start(), "not valid UTF-8; name its encoding, as in --encoding windows-1252"
     if text.count("\0") * 10 > len(text):
         return 0, "binary data, or UTF-16 with no byte order mark (--encoding utf-16)"

@@ -9,32 +9,32 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any, BinaryIO
 
-from .documents import Document, Fault, ReadOptions, find_damage, printable
+from .documents import SURROGATE, Document, Fault, ReadOptions, find_damage, printable
 
 _SEPARATORS = "\t,;|"
 _NO_SEPARATOR = "\uffff"
 _LINES_ABOVE_HEADER = 50
-_HALF = re.compile("[\ud800-\udfff]")
 
 
 def read_jsonl(lines: Iterable[str], name: str, options: ReadOptions) -> Iterator[Document | Fault]:
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
+        if damage := find_damage(line):
+            yield Fault(name, number, damage[1])
+            continue
         try:
             # Files that were joined with `cat` keep their byte order marks.
             record = json.loads(line.lstrip("\ufeff"), strict=False)
         except (ValueError, RecursionError) as error:
-            damage = find_damage(line)
             cause = f"each line must be one JSON object ({getattr(error, 'msg', error)})"
-            yield Fault(name, number, damage[1] if damage else cause)
+            yield Fault(name, number, cause)
             continue
-        if damage := find_damage(line):
-            yield Fault(name, number, damage[1])
-        elif isinstance(record, dict):
+        if isinstance(record, dict):
             # An escape can spell half of an emoji, which no later step could encode.
             mended = {
-                k: _HALF.sub("\ufffd", v) if isinstance(v, str) else v for k, v in record.items()
+                k: SURROGATE.sub("\ufffd", v) if isinstance(v, str) else v
+                for k, v in record.items()
             }
             yield _document(mended, name, number, options)
         else:

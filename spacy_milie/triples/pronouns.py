@@ -32,7 +32,7 @@ def resolve(pronoun: Span) -> Span | None:
     if len(pronoun) != 1 or pronoun[0].pos_ not in ("PRON", ""):
         return None
     clusters = _clusters(pronoun.doc)
-    if clusters is None:
+    if not clusters:
         return _by_rule(pronoun[0])
     for cluster in clusters:
         if any((span.start, span.end) == (pronoun.start, pronoun.end) for span in cluster):
@@ -50,10 +50,9 @@ def entity_at(token: Token) -> Span:
     return doc[start:end]
 
 
-def _clusters(doc: Doc) -> list[Sequence[Span]] | None:
-    """As spaCy's `experimental_coref` leaves them; `None` if the document has none."""
-    groups = [list(group) for key, group in doc.spans.items() if key.startswith("coref_clusters")]
-    return [*groups] or None
+def _clusters(doc: Doc) -> list[Sequence[Span]]:
+    """As spaCy's `experimental_coref` leaves them."""
+    return [list(group) for key, group in doc.spans.items() if key.startswith("coref_clusters")]
 
 
 def _best_name(cluster: Sequence[Span], pronoun: Token) -> Span | None:

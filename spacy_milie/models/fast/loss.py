@@ -43,10 +43,10 @@ def batch_loss(
     if not true:
         return loss
     true_states = np.array([(passage, *target.anchors) for passage, target in true])
-    false_states = sample_false_states(states, slots, logits.detach().cpu().numpy(), answers)
-    scores = scorer.full_scores(
-        np.concatenate([true_states, false_states]) if negatives else true_states
-    )
+    judged = [true_states]
+    if negatives:
+        judged.append(sample_false_states(states, slots, logits.detach().cpu().numpy(), answers))
+    scores = scorer.full_scores(np.concatenate(judged))
     loss += _binary_loss(scores.holds, scorer.tensor(np.arange(len(scores.holds)) < len(true)))
 
     runs, _, status, implied = (column[: len(true)] for column in scores)

@@ -98,9 +98,8 @@ def mark(passage: Passage, given: Given) -> tuple[Passage, Ints]:
     spaced[[START, END]] = 1 << 62, -1
     features = np.insert(passage.features, places, spaced, axis=0)
     own = np.arange(len(passage.words))
-    return replace(passage, words=words, features=features), own + places.searchsorted(
-        own, "right"
-    ) + 1
+    positions = own + places.searchsorted(own, "right") + 1
+    return replace(passage, words=words, features=features), positions
 
 
 def _embed(encoder: Encoder, heads: PaperHeads, mark_ids: list[int], ids: Tensor) -> Tensor:

@@ -14,6 +14,7 @@ AUXILIARIES = {
     *("aux", "auxpass", "aux:pass", "aux:asp", "aux:modal", "aux:prtmod", "cop", "pm"),
     *("prt", "svp", "compound:prt", "expl:pv", "expl:pass", "advmod:rcomp"),
 }
+MARKERS = {"mark", "cp"}
 ADVERBS = {"advmod", "mo"}
 # Around a noun, these belong to its clause and not to its phrase.
 CLAUSE_PARTS = {

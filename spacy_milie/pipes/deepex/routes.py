@@ -9,6 +9,7 @@ from ...decoding.beam_search import Route
 from ...decoding.drafts import Draft, make_draft
 from ...decoding.protocol import Channel, Positions
 from ...models.passage import END, START, TOKEN, Passage
+from . import roles
 from .pairs import Pair
 from .phrases import first_conjunct
 from .status import Cues
@@ -62,7 +63,7 @@ class Planner:
 
     def _offer_from_tree(self, pair: Pair, subject: Positions, object_: Positions) -> Offer | None:
         supposing = (self._tokens[word - 1] for word in self._cues.supposing)
-        if any(token.dep_ in ("mark", "cp") and token.head in pair.path for token in supposing):
+        if any(token.dep_ in roles.MARKERS and token.head in pair.path for token in supposing):
             return None
         required, optional = (set(self._positions(t or ())) for t in (pair.required, pair.optional))
         if not self._outside:
@@ -115,7 +116,6 @@ class Planner:
             marks,
             implied=pair.implied,
             status=self._cues.status(words, pair.path[-1] if pair.path else pair.object.root),
-            votes=0,
         )
         draft.predicate = predicate
         return draft

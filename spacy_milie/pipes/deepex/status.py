@@ -12,7 +12,6 @@ from .cues import FACTUAL_MARKS, LANGUAGES, cue_pattern
 
 # A clause that hangs on another by one of these is as true as that one.
 _TRANSPARENT = {*roles.CONJUNCTS, "relcl", "rc", "acl:relcl"}
-_MARKERS = ("mark", "cp")
 
 
 class Cues:
@@ -86,4 +85,4 @@ def _is_clause(token: Token) -> bool:
 
 
 def _markers(token: Token) -> list[str]:
-    return [child.lower_ for child in token.children if child.dep_ in _MARKERS]
+    return [child.lower_ for child in token.children if child.dep_ in roles.MARKERS]
