@@ -1,5 +1,6 @@
 """Whole runs, from files to an output."""
 
+import json
 import signal
 import subprocess
 import sys
@@ -58,6 +59,17 @@ def test_a_folder_through_the_command(tmp_path, caplog):
     assert (sale["object"], boat["subject_resolved"]) == ("the mill", "Mary Smith")
     assert (said["doc_id"], said["predicate"]) == ("x", "said")
     assert {path.name for path in tmp_path.iterdir()} == {*sources, "out.jsonl"}
+
+
+def test_claims_through_the_command():
+    text = "\ufeffBees make honey. Jo said that cows eat grass."
+    result = CliRunner().invoke(app, ["extract", "-", "--claims", "--format", "jsonl"], input=text)
+    fields = ("subject", "predicate", "object", "status", "attribution")
+    assert [tuple(map(json.loads(line).get, fields)) for line in result.stdout.splitlines()] == [
+        ("Bees", "make", "honey", "asserted", None),
+        ("Jo", "said", "cows eat grass", "asserted", None),
+        ("cows", "eat", "grass", "reported", "Jo said"),
+    ]
 
 
 def test_a_text_past_spacys_limit(tmp_path, with_pipe):
